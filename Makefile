@@ -1,0 +1,34 @@
+# A front for CMake. BUILD names the build folder; CMAKE_FLAGS go to the configure step.
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all configure demo test bench format clean
+
+all: configure
+	@cmake --build $(BUILD) -j $(JOBS)
+
+configure:
+	@cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
+
+# The example has a planted bug, so success here is its exit status 1.
+demo: configure
+	@cmake --build $(BUILD) -j $(JOBS) --target examples-queue
+	@$(BUILD)/examples/queue --no-db; test $$? -eq 1
+
+test:
+	@scripts/install-packages test
+	@$(MAKE) all
+	@cat $(BUILD)/skipped.txt
+	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+bench:
+	@scripts/install-packages test bench
+	@$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DGAINSAY_BENCH=ON"
+	@for bench in $(BUILD)/bench/bench_*; do $$bench || exit; echo; done
+
+format:
+	@git ls-files -co --exclude-standard '*.c' '*.h' '*.cpp' | xargs clang-format -i
+
+clean:
+	rm -rf $(BUILD)

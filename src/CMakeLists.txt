@@ -1,0 +1,11 @@
+# A folder with a CMakeLists.txt is a library of its own; all others make up libgainsay.
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB libraries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(library IN LISTS libraries)
+  get_filename_component(folder ${library} DIRECTORY)
+  list(FILTER sources EXCLUDE REGEX "/src/${folder}/[^/]*$")
+endforeach()
+
+gainsay_library(gainsay SOURCES ${sources} LIBRARIES -pthread ${CMAKE_DL_LIBS}
+  DESCRIPTION "${PROJECT_DESCRIPTION}" PC_LIBS "-pthread -ldl")
+gainsay_add_folders(src)

@@ -1,0 +1,88 @@
+/* What any part may use: memory, time, hashing, random numbers and text. Knows nothing of tests. */
+#ifndef GSY_BASE_H
+#define GSY_BASE_H
+
+#include <gainsay/api.h>
+
+#include <stdio.h>
+
+#define GSY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define GSY_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define GSY_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define GSY_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define GSY_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define GSY_COLD __attribute__((cold, noinline))
+
+/* ---- memory.c. None of these returns NULL: with no memory left they say so and exit with 2. */
+
+GSY_NORETURN_ void gsy_out_of_memory(void);
+void *gsy_allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+char *gsy_copy_string(const char *text) __attribute__((returns_nonnull));
+char *gsy_format(const char *format, ...) GSY_PRINTF_(1, 2) __attribute__((returns_nonnull));
+
+/* Returns `items`, moved if need be, with room for `count` of them. New room is not zeroed. */
+void *gsy_grow(void *items, size_t *capacity, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+#define GSY_RESERVE(items, capacity, count) \
+    ((items) = gsy_grow(items, &(capacity), count, sizeof(__typeof__(*(items)))))
+
+/* A stream that writes to memory. After gsy_text_close, `*text` is the caller's to free. */
+FILE *gsy_text_open(char **text, size_t *size) __attribute__((returns_nonnull));
+void gsy_text_close(FILE *stream);
+
+/* Copies a caller's GSY_INIT struct, which may be NULL or from another release, into ours. Returns
+ * false if it has no size, or sets a field that this release does not know. */
+bool gsy_read_options(void *ours, size_t size, const void *theirs);
+
+/* ---- clock.c */
+
+uint64_t gsy_now_ns(void); /* monotonic */
+
+/* ---- Hashing and random numbers, the same on every platform. Neither is cryptographic. */
+
+__extension__ typedef unsigned __int128 gsy_wide;
+
+/* A bijection in which every input bit affects every output bit. */
+static inline uint64_t gsy_mix(uint64_t x) {
+    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
+    x = (x ^ (x >> 27)) * 0x94d049bb133111ebU;
+    return x ^ (x >> 31);
+}
+
+static inline uint64_t gsy_hash(uint64_t hash, uint64_t value) {
+    return gsy_mix(gsy_mix(hash + 0x9e3779b97f4a7c15U) ^ value);
+}
+
+uint64_t gsy_hash_bytes(uint64_t hash, const void *bytes, size_t size); /* hash.c */
+
+/* A counter passed through one folded multiplication. Any state is a good seed. */
+static inline uint64_t gsy_random(uint64_t *state) {
+    *state += 0xa0761d6478bd642fU;
+    gsy_wide product = (gsy_wide)*state * (*state ^ 0xe7037ed1a0b428dbU);
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
+/* Maps 64 random bits to 0..count-1. */
+static inline uint64_t gsy_scale(uint64_t bits, uint64_t count) {
+    return (uint64_t)(((gsy_wide)bits * count) >> 64);
+}
+
+/* ---- text.c */
+
+/* Both return the length of the sequence. Decoding gives 0 for anything but valid UTF-8. */
+size_t gsy_utf8_decode(const char *text, size_t size, uint32_t *code_point);
+size_t gsy_utf8_encode(uint32_t code_point, char out[4]);
+
+/* Write users' text so that it stays text: on one line of a terminal, with control characters and
+ * invalid bytes escaped; as a C string literal; as a JSON string; as one word for a shell. */
+void gsy_write_plain(FILE *out, const char *text, size_t size);
+void gsy_write_c_string(FILE *out, const char *text, size_t size);
+void gsy_write_json_string(FILE *out, const char *text, size_t size);
+void gsy_write_shell_word(FILE *out, const char *text);
+
+/* The shortest decimal that reads back as `value`, always with a point or an exponent, or else
+ * inf or nan. It uses a point in every locale. */
+void gsy_write_double(FILE *out, double value);
+double gsy_read_double(const char *text, char **end);
+
+#endif

@@ -1,0 +1,1 @@
+gainsay_test(text SOURCES text.c)
