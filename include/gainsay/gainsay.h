@@ -1,0 +1,229 @@
+/* gainsay: stateful property testing for C.
+ *
+ * A test draws values, acts on them and checks the result. gainsay runs it on many generated cases,
+ * each watched from another process, and shrinks a case that fails to the simplest one that fails
+ * in the same place. README.md has a whole example; docs/ has the manual.
+ *
+ * Labels and names are copied or used at once, so any string will do. Memory that a function here
+ * hands to a test lasts until the case ends and is never freed by the test. A call that breaks a
+ * rule stated here ends the run with a message and exit status 2. */
+#ifndef GAINSAY_GAINSAY_H
+#define GAINSAY_GAINSAY_H
+
+#include <gainsay/api.h>
+#include <gainsay/sugar.h>
+
+/* ---- Declaring tests ------------------------------------------------------------------------ */
+
+/* The options of the macros below. Zero is the default; the runner's flags override them. */
+typedef struct gsy_options {
+    size_t size;
+    uint64_t cases;      /* how many cases to try (default: 20,000, or as many as fit in 5 s) */
+    uint64_t max_steps;  /* the most steps in one case (default 100) */
+    uint64_t timeout_ms; /* the time that one case may take (default 5,000) */
+    uint64_t weight;     /* of a rule: how often it is picked, relative to others (default 1) */
+    uint64_t order;      /* the place among tests, rules or invariants; the macros set it */
+    bool isolate;        /* run each case in a fresh process, for code with global state */
+    bool scheduled;      /* run threads under the controlled scheduler of gainsay-sched */
+    bool nested;         /* of a machine: it is no test of its own, and runs only by GSY_RUN */
+} gsy_options;
+
+/* GSY_TEST(name, options...) { body }   A property. The body sees `gsy_case *t`. */
+#define GSY_TEST(...) GSY_TEST_(__VA_ARGS__, )
+
+/* GSY_MACHINE(name, type, options...);   A test whose state is one `type`, zeroed for each case. A
+ * case is its setup, a sequence of its rules, and its teardown. The bodies of its parts see `t` and
+ * `type *self`. */
+#define GSY_MACHINE(...) GSY_MACHINE_(__VA_ARGS__, )
+
+/* Teardown also runs after a failed check or a discarded case, even if setup did not finish. */
+#define GSY_SETUP(machine) GSY_PHASE_(machine, setup)
+#define GSY_TEARDOWN(machine) GSY_PHASE_(machine, teardown)
+
+/* GSY_RULE(machine, name, options...) { body }
+ * GSY_RULE_IF(machine, name, condition, options...) { body }
+ * The condition sees `self`. It may be evaluated any number of times, so it must change nothing. */
+#define GSY_RULE(...) GSY_RULE_(__VA_ARGS__, )
+#define GSY_RULE_IF(...) GSY_RULE_IF_(__VA_ARGS__, )
+
+/* Invariants run in the order they were declared, after setup and after every step. */
+#define GSY_INVARIANT(machine, name) GSY_INVARIANT_(machine, name)
+
+/* Runs a machine as part of another test, on `*state`, or on a zeroed state if that is NULL. */
+#define GSY_RUN(t, machine, state) GSY_RUN_(t, machine, state)
+
+/* GSY_REGRESSION(the contents of a saved .case file);   Its test tries it first on every run. */
+#define GSY_REGRESSION(...) GSY_REGRESSION_(#__VA_ARGS__, __COUNTER__)
+
+/* Runs the declared tests as the command line says. Returns the exit status: 0 passed, 1 a failure
+ * was found, 2 bad usage or misuse of this API, 3 inconclusive. */
+GSY_API int gsy_main(int argc, char **argv);
+
+/* ---- Drawing values ------------------------------------------------------------------------- */
+
+/* Bounds are inclusive and may depend on state. Bounds, powers of two and near-copies of earlier
+ * values come up often, except that a range of up to eight values is drawn from evenly. Values
+ * shrink toward zero, and to positive before negative. */
+GSY_API int64_t gsy_int(gsy_case *t, const char *label, int64_t min, int64_t max);
+GSY_API uint64_t gsy_uint(gsy_case *t, const char *label, uint64_t min, uint64_t max);
+GSY_API bool gsy_bool(gsy_case *t, const char *label);
+
+/* An infinite bound allows that infinity. Only the `any` forms draw NaN. */
+GSY_API double gsy_double(gsy_case *t, const char *label, double min, double max);
+GSY_API float gsy_float(gsy_case *t, const char *label, float min, float max);
+GSY_API double gsy_any_double(gsy_case *t, const char *label);
+GSY_API float gsy_any_float(gsy_case *t, const char *label);
+
+/* The index of one of `count` names; it shrinks toward the first. `weights` may be NULL, for even
+ * chances. A name of weight 0 is never chosen. */
+GSY_API size_t gsy_choice(gsy_case *t, const char *label, size_t count, const char *const *names,
+                          const uint32_t *weights);
+/* GSY_CHOICE(t, "colour", "red", "green", "blue") */
+#define GSY_CHOICE(t, label, ...) GSY_CHOICE_(t, label, __VA_ARGS__)
+
+/* Between `min` and `max` bytes; their number goes to `*size`. */
+GSY_API uint8_t *gsy_bytes(gsy_case *t, const char *label, size_t min, size_t max, size_t *size);
+
+/* A string of `min` to `max` characters: any but NUL, in UTF-8, or those of a UTF-8 `alphabet`.
+ * Characters shrink toward `a`, or toward the first of the alphabet. */
+GSY_API char *gsy_text(gsy_case *t, const char *label, size_t min, size_t max);
+GSY_API char *gsy_text_from(gsy_case *t, const char *label, const char *alphabet, size_t min,
+                            size_t max);
+
+/* Fill `items`, which has room for `max_count`, and return how many were drawn. Integers may have
+ * any `item_size` of 1, 2, 4 or 8 bytes that holds the bounds. */
+GSY_API size_t gsy_int_array(gsy_case *t, const char *label, void *items, size_t item_size,
+                             size_t min_count, size_t max_count, int64_t min, int64_t max);
+GSY_API size_t gsy_uint_array(gsy_case *t, const char *label, void *items, size_t item_size,
+                              size_t min_count, size_t max_count, uint64_t min, uint64_t max);
+GSY_API size_t gsy_double_array(gsy_case *t, const char *label, double *items, size_t min_count,
+                                size_t max_count, double min, double max);
+
+/* GSY_EACH(t, label, min, max) { body }   Runs the body a drawn number of times. Shrinking deletes
+ * and moves whole passes. It nests, and break, continue and return work as in any loop. */
+#define GSY_EACH(t, label, min, max) GSY_EACH_(t, label, min, max, __COUNTER__)
+
+/* GSY_GROUP(t, label);   Makes one unit of the draws from here to the end of the block. As the
+ * first line of a recursive generator, it keeps trees finite and lets shrinking replace a tree by
+ * one of its subtrees. Make the generator's simplest choice its base case. */
+#define GSY_GROUP(t, label) GSY_GROUP_(t, label, __COUNTER__)
+
+/* ---- Pools: objects that one step makes and later steps use ---------------------------------- */
+
+typedef struct gsy_pool gsy_pool;
+
+GSY_API gsy_pool *gsy_pool_new(gsy_case *t, const char *label);
+GSY_API void gsy_pool_add(gsy_pool *pool, void *object);
+
+/* Both draw an object; with none to draw, they fail an assumption. Take also removes it, and the
+ * last object moves to its index. A step that is rejected puts back what it took. */
+GSY_API void *gsy_pool_pick(gsy_pool *pool);
+GSY_API void *gsy_pool_take(gsy_pool *pool);
+
+/* Like gsy_pool_pick, among the objects that `accept` returns true for. */
+GSY_API void *gsy_pool_pick_if(gsy_pool *pool, bool (*accept)(const void *object, void *data),
+                               void *data);
+
+/* Pop removes the objects added since the matching push. */
+GSY_API void gsy_pool_push(gsy_pool *pool);
+GSY_API void gsy_pool_pop(gsy_pool *pool);
+
+/* These draw nothing. */
+GSY_API size_t gsy_pool_size(const gsy_pool *pool);
+GSY_API void *gsy_pool_at(const gsy_pool *pool, size_t index);
+
+/* ---- Checking ------------------------------------------------------------------------------- */
+
+/* A failed check ends the case at once. Each operand is evaluated once. */
+#define GSY_CHECK(t, ...) ((__VA_ARGS__) ? (void)0 : GSY_CHECK_FAILED_(t, #__VA_ARGS__))
+#define GSY_FAIL(t, ...) gsy_fail(t, __FILE__, __LINE__, __VA_ARGS__)
+
+/* Compares two numbers by value (-1 equals no unsigned number) or two pointers, and shows both. */
+#define GSY_CHECK_EQ(t, a, b) \
+    gsy_check_equal_(t, __FILE__, __LINE__, #a " == " #b, GSY_OPERAND_(a), GSY_OPERAND_(b))
+
+/* Compare the contents of two strings, either of which may be NULL, or of `size` bytes. */
+#define GSY_CHECK_TEXT(t, a, b) gsy_check_text_(t, __FILE__, __LINE__, #a " equals " #b, a, b)
+#define GSY_CHECK_BYTES(t, a, b, size) \
+    gsy_check_bytes_(t, __FILE__, __LINE__, #a " equals " #b, a, b, size)
+
+/* Failures with the same file and line are the same bug. */
+GSY_API GSY_NORETURN_ void gsy_fail(gsy_case *t, const char *file, int line, const char *format,
+                                    ...) GSY_PRINTF_(4, 5);
+
+/* In a rule, a false condition rejects that step alone, so assume before changing anything.
+ * Elsewhere it discards the case. */
+static inline void gsy_assume(gsy_case *t, bool condition) {
+    if (!condition) gsy_reject_(t);
+}
+
+/* ---- Memory and clean-up -------------------------------------------------------------------- */
+
+/* Zeroed memory that lasts for the case. */
+GSY_API void *gsy_alloc(gsy_case *t, size_t size) __attribute__((returns_nonnull));
+
+/* Calls `clean_up(data)` when the case ends, after teardown, the latest first. After a crash, an
+ * exit or a timeout they run in the dying process, as far as they still can. */
+GSY_API void gsy_defer(gsy_case *t, void (*clean_up)(void *data), void *data);
+
+/* ---- Reporting ------------------------------------------------------------------------------ */
+
+/* Add to the trace of the final failure: a line, or the result of the current step. */
+GSY_API void gsy_note(gsy_case *t, const char *format, ...) GSY_PRINTF_(2, 3);
+GSY_API void gsy_show(gsy_case *t, const char *format, ...) GSY_PRINTF_(2, 3);
+
+/* Appends to a file that is saved beside the final failure's case, with this extension. */
+GSY_API void gsy_attach(gsy_case *t, const char *extension, const char *format, ...)
+    GSY_PRINTF_(3, 4);
+
+/* Whether the three calls above have any effect in this run. Use it to skip costly formatting, but
+ * draw and check the same either way. */
+GSY_API bool gsy_tracing(const gsy_case *t);
+
+/* The summary shows the share of cases that had each label. */
+GSY_API void gsy_label(gsy_case *t, const char *name);
+
+/* A label that some case must earn: if the condition never holds, the run is inconclusive. */
+GSY_API void gsy_sometimes(gsy_case *t, const char *name, bool condition);
+
+/* ---- Building tests at run time, or inside another framework -------------------------------- */
+
+typedef struct gsy_test gsy_test;
+typedef struct gsy_machine gsy_machine;
+
+/* `self` is the machine's state and `data` is what was given with the function. */
+typedef void gsy_body(gsy_case *t, void *data);
+typedef void gsy_action(gsy_case *t, void *self, void *data);
+typedef bool gsy_guard(void *self, void *data);
+
+/* `options` may be NULL everywhere. Mistakes in building a test are reported when it is run. */
+GSY_API gsy_test *gsy_test_new(const char *name, gsy_body *body, void *data,
+                               const gsy_options *options);
+GSY_API void gsy_test_free(gsy_test *test);
+
+GSY_API gsy_machine *gsy_machine_new(const char *name, size_t state_size,
+                                     const gsy_options *options);
+GSY_API void gsy_machine_setup(gsy_machine *machine, gsy_action *setup, void *data);
+GSY_API void gsy_machine_teardown(gsy_machine *machine, gsy_action *teardown, void *data);
+GSY_API void gsy_machine_rule(gsy_machine *machine, const char *name, gsy_guard *guard_or_null,
+                              gsy_action *action, void *data, const gsy_options *options);
+GSY_API void gsy_machine_invariant(gsy_machine *machine, const char *name, gsy_action *check,
+                                   void *data, const gsy_options *options);
+GSY_API void gsy_machine_run(gsy_case *t, gsy_machine *machine, void *state);
+
+/* The machine as a test. Freeing that test frees the machine. */
+GSY_API gsy_test *gsy_machine_test(gsy_machine *machine);
+
+/* Hands a test to gsy_main, which keeps it until it is freed. */
+GSY_API void gsy_register(gsy_test *test);
+
+/* Like gsy_main, for one test. `argv` may be NULL; otherwise argv[0] names the program. */
+GSY_API int gsy_run(gsy_test *test, int argc, char **argv);
+
+/* Adds `--name` to the command line and to the replay command of each failure. `argument` names
+ * its value in --help, or is NULL if it takes none. `parse` runs before any test, and returns NULL
+ * or says what is wrong with the value. The strings must outlast gsy_main. */
+GSY_API void gsy_flag(const char *name, const char *argument, const char *help,
+                      const char *(*parse)(const char *value, void *data), void *data);
+
+#endif

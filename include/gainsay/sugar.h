@@ -1,0 +1,200 @@
+/* What the macros of gainsay.h expand to. Nothing here is meant to be used by name. */
+#ifndef GAINSAY_SUGAR_H
+#define GAINSAY_SUGAR_H
+
+#include <gainsay/api.h>
+
+/* ---- Declarations. Each defines its functions and registers them from a constructor. The order
+ * of constructors is unspecified, so __COUNTER__ carries the order of the source. */
+
+#define GSY_AT_START_(name) __attribute__((constructor)) static void name(void)
+#define GSY_OPTIONS_(...)                                           \
+    gsy_options gsy_options_ = GSY_INIT_(gsy_options, __VA_ARGS__); \
+    gsy_options_.order = gsy_options_.order ? gsy_options_.order : __COUNTER__ + 1
+
+#define GSY_TEST_(name, ...)                                                     \
+    static void gsy_body_##name(gsy_case *t, void *gsy_data_);                   \
+    GSY_AT_START_(gsy_declare_test_##name) {                                     \
+        GSY_OPTIONS_(__VA_ARGS__);                                               \
+        gsy_register(gsy_test_new(#name, gsy_body_##name, NULL, &gsy_options_)); \
+    }                                                                            \
+    static void gsy_body_##name(gsy_case *t GSY_UNUSED_, void *gsy_data_ GSY_UNUSED_)
+
+#define GSY_MACHINE_(name, type, ...)                                                          \
+    static gsy_machine *gsy_machine_of_##name(void) {                                          \
+        static gsy_machine *gsy_machine_;                                                      \
+        GSY_OPTIONS_(__VA_ARGS__);                                                             \
+        if (!gsy_machine_) gsy_machine_ = gsy_machine_new(#name, sizeof(type), &gsy_options_); \
+        return gsy_machine_;                                                                   \
+    }                                                                                          \
+    GSY_AT_START_(gsy_declare_machine_##name) {                                                \
+        gsy_register(gsy_machine_test(gsy_machine_of_##name()));                               \
+    }                                                                                          \
+    typedef type gsy_state_of_##name
+
+/* A gsy_action named `id`, followed by the head of the typed function that it calls. */
+#define GSY_ACTION_(machine, id, registration)                             \
+    static void id##_body(gsy_case *t, gsy_state_of_##machine *self);      \
+    static void id(gsy_case *t, void *self, void *gsy_data_ GSY_UNUSED_) { \
+        id##_body(t, (gsy_state_of_##machine *)self);                      \
+    }                                                                      \
+    GSY_AT_START_(id##_declare) { registration; }                          \
+    static void id##_body(gsy_case *t GSY_UNUSED_, gsy_state_of_##machine *self GSY_UNUSED_)
+
+#define GSY_PHASE_(machine, phase)                   \
+    GSY_ACTION_(machine, gsy_##phase##_of_##machine, \
+                gsy_machine_##phase(gsy_machine_of_##machine(), gsy_##phase##_of_##machine, NULL))
+
+#define GSY_GUARDED_(machine, name, guard, id, ...)                       \
+    GSY_ACTION_(machine, id, GSY_OPTIONS_(__VA_ARGS__); gsy_machine_rule( \
+                    gsy_machine_of_##machine(), name, guard, id, NULL, &gsy_options_))
+
+#define GSY_RULE_(machine, name, ...) \
+    GSY_GUARDED_(machine, #name, NULL, gsy_rule_##machine##_0##name##_0, __VA_ARGS__)
+
+#define GSY_RULE_IF_(machine, name, condition, ...)                                               \
+    static bool gsy_guard_##machine##_0##name(void *gsy_self_, void *gsy_data_ GSY_UNUSED_) {     \
+        gsy_state_of_##machine *self GSY_UNUSED_ = (gsy_state_of_##machine *)gsy_self_;           \
+        return (condition);                                                                       \
+    }                                                                                             \
+    GSY_GUARDED_(machine, #name, gsy_guard_##machine##_0##name, gsy_rule_##machine##_0##name##_0, \
+                 __VA_ARGS__)
+
+#define GSY_INVARIANT_(machine, name)                                           \
+    GSY_ACTION_(machine, gsy_invariant_##machine##_0##name##_0, GSY_OPTIONS_(); \
+                gsy_machine_invariant(gsy_machine_of_##machine(), #name,        \
+                                      gsy_invariant_##machine##_0##name##_0, NULL, &gsy_options_))
+
+/* The conditional has the compiler check the type of `state`. */
+#define GSY_RUN_(t, machine, state) \
+    gsy_machine_run(t, gsy_machine_of_##machine(), 1 ? (state) : (gsy_state_of_##machine *)0)
+
+GSY_API void gsy_regression_(const char *file, int line, const char *text);
+#define GSY_REGRESSION_(text, counter) GSY_REGRESSION_NUMBERED_(text, counter)
+/* NOLINTBEGIN(bugprone-macro-parentheses): __extension__ allows a long literal only bare */
+#define GSY_REGRESSION_NUMBERED_(text, counter)                  \
+    GSY_AT_START_(gsy_declare_regression_##counter) {            \
+        gsy_regression_(__FILE__, __LINE__, __extension__ text); \
+    }                                                            \
+    struct gsy_semicolon_
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* ---- Scopes. The cleanup attribute closes one however its block is left. */
+
+typedef struct gsy_scope_ {
+    gsy_case *t;
+    uint32_t depth, left;
+} gsy_scope_;
+
+GSY_API gsy_scope_ gsy_group_open_(gsy_case *t, const char *label);
+GSY_API gsy_scope_ gsy_each_open_(gsy_case *t, const char *label, size_t min, size_t max);
+GSY_API bool gsy_each_next_(gsy_scope_ *scope);
+GSY_API void gsy_scope_close_(const gsy_scope_ *scope);
+
+#define GSY_SCOPE_(counter) gsy_scope_##counter
+#define GSY_CLOSING_ __attribute__((cleanup(gsy_scope_close_), unused))
+#define GSY_GROUP_(t, label, counter) \
+    gsy_scope_ GSY_SCOPE_(counter) GSY_CLOSING_ = gsy_group_open_(t, label)
+#define GSY_EACH_(t, label, min, max, counter)                                             \
+    for (gsy_scope_ GSY_SCOPE_(counter) GSY_CLOSING_ = gsy_each_open_(t, label, min, max); \
+         gsy_each_next_(&GSY_SCOPE_(counter));)
+
+#ifdef __cplusplus
+#define GSY_CHOICE_(t, label, ...)                                                            \
+    ([&] {                                                                                    \
+        const char *gsy_names_[] = {__VA_ARGS__};                                             \
+        return gsy_choice(t, label, sizeof gsy_names_ / sizeof(char *), gsy_names_, nullptr); \
+    }())
+#else
+#define GSY_CHOICE_(t, label, ...)                                               \
+    gsy_choice(t, label, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *), \
+               (const char *[]){__VA_ARGS__}, NULL)
+#endif
+
+/* ---- Checks. Comparing is inline, so that a check that holds costs no call. */
+
+enum gsy_operand_type_ { GSY_SIGNED_, GSY_UNSIGNED_, GSY_REAL_, GSY_POINTER_ };
+
+typedef struct gsy_operand_ {
+    enum gsy_operand_type_ type;
+    uint64_t bits;
+    long double real;
+} gsy_operand_;
+
+GSY_API GSY_NORETURN_ void gsy_reject_(gsy_case *t);
+GSY_API GSY_NORETURN_ void gsy_check_failed_(gsy_case *t, const char *file, int line,
+                                             const char *check);
+GSY_API GSY_NORETURN_ void gsy_unequal_(gsy_case *t, const char *file, int line, const char *check,
+                                        enum gsy_operand_type_ a_type, uint64_t a_bits,
+                                        long double a_real, enum gsy_operand_type_ b_type,
+                                        uint64_t b_bits, long double b_real);
+GSY_API void gsy_check_text_(gsy_case *t, const char *file, int line, const char *check,
+                             const char *a, const char *b);
+GSY_API void gsy_check_bytes_(gsy_case *t, const char *file, int line, const char *check,
+                              const void *a, const void *b, size_t size);
+#define GSY_CHECK_FAILED_(t, check) gsy_check_failed_(t, __FILE__, __LINE__, check)
+
+#define GSY_INLINE_ static inline __attribute__((always_inline, unused))
+
+GSY_INLINE_ gsy_operand_ gsy_signed_(long long value) {
+    gsy_operand_ operand = {GSY_SIGNED_, (uint64_t)value, 0};
+    return operand;
+}
+GSY_INLINE_ gsy_operand_ gsy_unsigned_(unsigned long long value) {
+    gsy_operand_ operand = {GSY_UNSIGNED_, value, 0};
+    return operand;
+}
+GSY_INLINE_ gsy_operand_ gsy_real_(long double value) {
+    gsy_operand_ operand = {GSY_REAL_, 0, value};
+    return operand;
+}
+GSY_INLINE_ gsy_operand_ gsy_pointer_(const volatile void *value) {
+    gsy_operand_ operand = {GSY_POINTER_, (uintptr_t)value, 0};
+    return operand;
+}
+
+GSY_INLINE_ long double gsy_as_real_(gsy_operand_ operand) {
+    if (operand.type == GSY_REAL_) return operand.real;
+    if (operand.type == GSY_SIGNED_) return (long double)(int64_t)operand.bits;
+    return (long double)operand.bits;
+}
+
+GSY_INLINE_ void gsy_check_equal_(gsy_case *t, const char *file, int line, const char *check,
+                                  gsy_operand_ a, gsy_operand_ b) {
+    bool mixed = (a.type == GSY_SIGNED_) != (b.type == GSY_SIGNED_);
+    bool equal = a.type == GSY_REAL_ || b.type == GSY_REAL_
+                     ? gsy_as_real_(a) <= gsy_as_real_(b) && gsy_as_real_(a) >= gsy_as_real_(b)
+                     : a.bits == b.bits && !(mixed && a.bits >> 63);
+    if (!equal) gsy_unequal_(t, file, line, check, a.type, a.bits, a.real, b.type, b.bits, b.real);
+}
+
+/* clang-format off */
+#ifdef __cplusplus
+extern "C++" {
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(int value) { return gsy_signed_(value); }
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(long value) { return gsy_signed_(value); }
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(long long value) { return gsy_signed_(value); }
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(unsigned value) { return gsy_unsigned_(value); }
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(unsigned long value) { return gsy_unsigned_(value); }
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(unsigned long long value) { return gsy_unsigned_(value); }
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(double value) { return gsy_real_(value); }
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(long double value) { return gsy_real_(value); }
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(const volatile void *value) { return gsy_pointer_(value); }
+template <typename type, char (*)[__is_enum(type) ? 1 : -1] = nullptr>
+GSY_INLINE_ gsy_operand_ gsy_operand_of_(type value) {
+    return gsy_operand_of_(static_cast<__underlying_type(type)>(value));
+}
+}
+#define GSY_OPERAND_(value) gsy_operand_of_(value)
+#else
+/* The conditional promotes narrow integers, bit-fields and arrays. */
+#define GSY_OPERAND_(value)                                                                        \
+    _Generic(1 ? (value) : 0,                                                                      \
+        int: gsy_signed_, long: gsy_signed_, long long: gsy_signed_,                               \
+        unsigned: gsy_unsigned_, unsigned long: gsy_unsigned_, unsigned long long: gsy_unsigned_,  \
+        float: gsy_real_, double: gsy_real_, long double: gsy_real_,                               \
+        default: gsy_pointer_)(value)
+#endif
+/* clang-format on */
+
+#endif

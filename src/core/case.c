@@ -1,0 +1,197 @@
+/* The life of a case: its memory, its start, and the ways it ends. */
+#include "core/core.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+const gsy_scheduler_hooks *gsy_scheduler;
+
+struct gsy_deferred {
+    void (*clean_up)(void *data);
+    void *data;
+    gsy_deferred *next;
+};
+
+enum { FENCE_SIZE = 1 << 16 };
+
+/* Pages are touched only as they are used. The fences stop an overrun of a neighbouring mapping. */
+typedef struct {
+    char front_fence[FENCE_SIZE];
+    gsy_case t;
+    gsy_names names;
+    gsy_tallies tallies;
+    gsy_node aside[GSY_ASIDE_LIMIT];
+    char notes[GSY_NOTES_SIZE];
+    gsy_node plan[GSY_NODE_LIMIT + GSY_ASIDE_LIMIT];
+    _Alignas(64) gsy_node nodes[GSY_NODE_LIMIT];
+    _Alignas(FENCE_SIZE) char back_fence[FENCE_SIZE];
+} case_memory;
+
+gsy_case *gsy_case_new(const gsy_test *test) {
+    static uint64_t epochs;
+    char *start = mmap(NULL, sizeof(case_memory), PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) return NULL;
+    mprotect(start, FENCE_SIZE, PROT_NONE);
+    mprotect(start + offsetof(case_memory, back_fence), FENCE_SIZE, PROT_NONE);
+    gsy_case *t = (gsy_case *)(start + offsetof(case_memory, t));
+    t->test = test;
+    t->epoch = ++epochs;
+    t->node_limit = GSY_NODE_LIMIT;
+    t->names = (gsy_names *)(start + offsetof(case_memory, names));
+    t->tallies = (gsy_tallies *)(start + offsetof(case_memory, tallies));
+    t->aside = (gsy_node *)(start + offsetof(case_memory, aside));
+    t->notes = start + offsetof(case_memory, notes);
+    t->plan.nodes = (gsy_node *)(start + offsetof(case_memory, plan));
+    t->record.next = t->nodes = (gsy_node *)(start + offsetof(case_memory, nodes));
+    return t;
+}
+
+void gsy_case_free(gsy_case *t) {
+    munmap((char *)t - offsetof(case_memory, t), sizeof(case_memory));
+}
+
+gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data) {
+    jmp_buf landing, *outer = t->landing;
+    gsy_scope_ scope = {t, t->depth, 0};
+    t->landing = &landing;
+    /* The underscore forms leave the signal mask alone, and so make no system call. */
+    switch (_setjmp(landing)) {
+    case GSY_RETURNED:
+        body(t, data);
+        t->landing = outer;
+        return GSY_RETURNED;
+    case GSY_REJECTED:
+        t->landing = outer;
+        gsy_scope_close_(&scope);
+        return GSY_REJECTED;
+    default:
+        t->landing = outer;
+        gsy_scope_close_(&scope);
+        return GSY_STOPPED;
+    }
+}
+
+void gsy_leave(gsy_case *t, gsy_ending ending) {
+    if (t->test->options.scheduled) gsy_scheduler->leave(t, ending);
+    if (pthread_equal(pthread_self(), t->thread) && t->landing) _longjmp(*t->landing, (int)ending);
+    /* Another thread cannot unwind the one that runs the case. */
+    if (t->record.verdict == GSY_CASE_RUNNING) t->record.verdict = GSY_CASE_DISCARDED;
+    t->on_failure(t, true);
+    abort();
+}
+
+void gsy_reject_(gsy_case *t) { gsy_leave(t, GSY_REJECTED); }
+
+static bool claim_verdict(gsy_case *t, gsy_case_verdict verdict) {
+    uint32_t running = GSY_CASE_RUNNING;
+    if (!__atomic_compare_exchange_n(&t->record.verdict, &running, verdict, false, __ATOMIC_SEQ_CST,
+                                     __ATOMIC_SEQ_CST))
+        return false;
+    t->record.failed_place = t->record.place;
+    t->record.failed_step = t->record.entered ? t->record.entered : (uint32_t)gsy_recorded(t);
+    t->record.frame_count = 0;
+    return true;
+}
+
+bool gsy_record_failure(gsy_case *t, gsy_failure_kind kind, uint64_t site, const char *message) {
+    if (!claim_verdict(t, GSY_CASE_FAILED)) return false;
+    t->record.kind = kind;
+    t->record.site = site;
+    size_t size = strnlen(message, GSY_MESSAGE_SIZE - 1);
+    memcpy(t->record.message, message, size);
+    t->record.message[size] = 0;
+    return true;
+}
+
+void gsy_stop(gsy_case *t, gsy_failure_kind kind, uint64_t site, const char *message) {
+    if (gsy_record_failure(t, kind, site, message)) t->on_failure(t, false);
+    gsy_leave(t, GSY_STOPPED);
+}
+
+void gsy_misuse(gsy_case *t, const char *format, ...) {
+    if (claim_verdict(t, GSY_CASE_MISUSED)) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(t->record.message, GSY_MESSAGE_SIZE, format, arguments);
+        va_end(arguments);
+    }
+    gsy_leave(t, GSY_STOPPED);
+}
+
+uint32_t gsy_intern(gsy_case *t, const char *text) {
+    if (!text) gsy_misuse(t, "a label or name is NULL");
+    uint32_t name = gsy_names_add(t->names, text, strlen(text));
+    if (!name)
+        gsy_misuse(t, "the test passed the limit of %d distinct labels, or %d MiB of them",
+                   GSY_NAME_LIMIT - 1, GSY_NAME_BYTES >> 20);
+    return name;
+}
+
+void gsy_defer(gsy_case *t, void (*clean_up)(void *data), void *data) {
+    if (!clean_up) gsy_misuse(t, "gsy_defer: the function is NULL");
+    gsy_deferred *deferred = gsy_alloc(t, sizeof *deferred);
+    *deferred = (gsy_deferred){clean_up, data, t->deferred};
+    t->deferred = deferred;
+}
+
+static void pop_deferred(gsy_case *t, void *unused) {
+    (void)unused;
+    while (t->deferred) {
+        const gsy_deferred *deferred = t->deferred;
+        t->deferred = deferred->next;
+        gsy_doing(t, GSY_IN_CLEAN_UP, 0);
+        deferred->clean_up(deferred->data);
+    }
+}
+
+void gsy_run_deferred(gsy_case *t) {
+    while (t->deferred)
+        gsy_protect(t, pop_deferred, NULL);
+}
+
+static void run_test_body(gsy_case *t, void *unused) {
+    (void)unused;
+    if (t->test->options.scheduled)
+        gsy_scheduler->run(t, t->test->body, t->test->data);
+    else
+        t->test->body(t, t->test->data);
+}
+
+static void run_case(gsy_case *t) {
+    gsy_record *record = &t->record;
+    record->next = t->nodes;
+    record->entered = record->reached = record->aside_length = record->notes_size = 0;
+    record->verdict = GSY_CASE_RUNNING;
+    gsy_doing(t, GSY_IN_BODY, 0);
+    t->depth = t->calm_depth = t->tree_depth = t->cursors[0] = 0;
+    t->thread = pthread_self();
+    t->landing = NULL;
+    t->deferred = NULL;
+    t->pools = NULL;
+    gsy_arena_reset(t);
+
+    gsy_ending ending = gsy_protect(t, run_test_body, NULL);
+    gsy_run_deferred(t);
+    if (record->verdict == GSY_CASE_RUNNING)
+        record->verdict = ending == GSY_REJECTED ? GSY_CASE_DISCARDED : GSY_CASE_PASSED;
+    if (t->earned) gsy_tally_settle(t);
+}
+
+void gsy_case_search(gsy_case *t, uint64_t seed, uint64_t index) {
+    t->mode = GSY_SEARCHING;
+    t->fast_end = t->nodes + t->node_limit;
+    t->random = gsy_mix(seed ^ gsy_mix(index + 1));
+    t->index = index;
+    gsy_choose_mix(t);
+    gsy_choose_sizes(t);
+    run_case(t);
+}
+
+void gsy_case_replay(gsy_case *t, gsy_mode mode) {
+    t->mode = mode;
+    t->fast_end = t->nodes;
+    t->random = 0;
+    run_case(t);
+}

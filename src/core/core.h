@@ -1,0 +1,377 @@
+/* The running case: what draws, pools and fronts are built from.
+ *
+ * A case either searches, making choices at random, or replays, following a plan. Either way it
+ * records its choices as a tape. Searching is the hot path: it records no labels, formats nothing
+ * and makes no system call. A failure is always replayed before anyone reads it. */
+#ifndef GSY_CORE_H
+#define GSY_CORE_H
+
+#include "core/tape.h"
+
+#include <gainsay/gainsay.h>
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+/* ---- test.c: what a front hands to the runner */
+
+typedef struct gsy_shrinker gsy_shrinker;
+
+/* A front's hooks each get the test's `data`, and may be NULL. */
+typedef struct {
+    void (*validate)(gsy_test *test, void *data); /* before any case; calls gsy_test_refuse */
+    bool (*has_step)(const void *data, const char *name); /* to refuse a misspelt saved case */
+    void (*shrink)(gsy_shrinker *shrinker, void *data);   /* an extra pass, in the supervisor */
+    void (*finish)(gsy_case *t, void *data); /* after the search, there too, to read the tallies */
+    void (*release)(void *data);
+} gsy_front;
+
+struct gsy_test {
+    char *name;
+    gsy_options options;
+    gsy_body *body;
+    void *data;
+    const gsy_front *front;
+    char *problem; /* the first mistake made in building it */
+    gsy_test *next;
+};
+
+void gsy_test_refuse(gsy_test *test, const char *format, ...) GSY_PRINTF_(2, 3);
+const char *gsy_test_problem(gsy_test *test); /* validates; NULL if it can run */
+gsy_test *gsy_registered_tests(void);
+
+/* ---- The record: the part of a case that its supervisor reads, even after a crash. */
+
+typedef enum {
+    GSY_CASE_RUNNING,
+    GSY_CASE_PASSED,
+    GSY_CASE_DISCARDED,
+    GSY_CASE_FAILED,
+    GSY_CASE_MISUSED, /* the test broke a rule of the API, or passed a limit */
+} gsy_case_verdict;
+
+typedef enum {
+    GSY_FAILED_CHECK,
+    GSY_FAILED_SIGNAL,
+    GSY_FAILED_EXIT,
+    GSY_FAILED_TIMEOUT,
+    GSY_FAILED_SANITIZER,
+    GSY_FAILED_LEAK,
+    GSY_FAILED_DEADLOCK,
+    GSY_FAILED_FLAKY,
+    GSY_FAILURE_KINDS
+} gsy_failure_kind;
+
+typedef enum {
+    GSY_IN_BODY,
+    GSY_IN_SETUP,
+    GSY_IN_STEP,
+    GSY_IN_INVARIANT,
+    GSY_IN_GUARD,
+    GSY_IN_TEARDOWN,
+    GSY_IN_CLEAN_UP,
+} gsy_activity;
+
+/* What the case is doing, and the name of the rule or invariant if there is one. */
+typedef struct {
+    uint16_t activity, name;
+} gsy_place;
+
+enum { GSY_MESSAGE_SIZE = 8192, GSY_FRAME_LIMIT = 32 };
+
+typedef struct {
+    gsy_node *next; /* the end of the tape */
+    gsy_place place;
+    uint32_t entered, reached; /* see gsy_step_enter; a node's index plus one */
+    uint32_t aside_length, notes_size;
+    uint32_t verdict;
+
+    /* The first failure. Failures of one kind with the same site are the same bug. */
+    uint32_t kind, failed_step, frame_count;
+    gsy_place failed_place;
+    uint64_t site;
+    uintptr_t frames[GSY_FRAME_LIMIT];
+    char message[GSY_MESSAGE_SIZE];
+} gsy_record;
+
+/* ---- tally.c: counts over the whole search */
+
+typedef enum {
+    GSY_TALLY_STEP,      /* how often a rule ran and was rejected; `group` is its machine */
+    GSY_TALLY_LABEL,     /* cases that had it */
+    GSY_TALLY_SOMETIMES, /* the same, and the run is inconclusive with none */
+    GSY_TALLY_COUNT,     /* occurrences, listed under `group` */
+    GSY_TALLY_WARNING,   /* its name is printed if it has any hits */
+} gsy_tally_kind;
+
+typedef struct {
+    uint64_t hits, rejected;
+    uint32_t group, name, kind;
+    uint32_t same_name, earned; /* links, as an index plus one */
+    bool is_earned;
+} gsy_tally;
+
+enum { GSY_TALLY_LIMIT = 1 << 14 };
+
+typedef struct {
+    uint32_t count;
+    uint32_t by_name[GSY_NAME_LIMIT];
+    gsy_tally all[GSY_TALLY_LIMIT];
+} gsy_tallies;
+
+/* Finds or adds one. It stays valid while `t->epoch` is the same. Add `t->counting` to its hits. */
+gsy_tally *gsy_tally_find(gsy_case *t, gsy_tally_kind kind, const char *group, const char *name);
+void gsy_tally_earn(gsy_case *t, gsy_tally *tally); /* one hit, unless the case is discarded */
+void gsy_tally_settle(gsy_case *t);
+
+/* ---- case.c */
+
+typedef enum {
+    GSY_SEARCHING,
+    GSY_REPLAYING,       /* a recorded tape, perhaps edited by the shrinker */
+    GSY_REPLAYING_SAVED, /* a tape from a file, whose draws may come in another order */
+} gsy_mode;
+
+typedef enum { GSY_RETURNED, GSY_REJECTED, GSY_STOPPED } gsy_ending;
+
+typedef struct gsy_block gsy_block;
+typedef struct gsy_deferred gsy_deferred;
+typedef struct gsy_pools gsy_pools;
+typedef struct gsy_aside gsy_aside;
+
+enum { GSY_RECENT = 256, GSY_ASIDE_LIMIT = 1 << 20, GSY_NOTES_SIZE = 1 << 26 };
+
+/* A case lives in memory shared with the supervisor, which reads only `record` and the tables. */
+struct gsy_case {
+    gsy_node *fast_end; /* a draw takes its slow path when the tape has reached this */
+    uint64_t random;    /* a front that searches in its own way may use it with gsy_random */
+    const char *mix;    /* see integer.c */
+    uint64_t counting;  /* 1 if this case counts toward the tallies, else 0 */
+    uint32_t depth, recent_count;
+    gsy_record record;
+
+    /* Set by the runner. */
+    const gsy_test *test;
+    uint64_t epoch;     /* differs for each run of a test */
+    uint64_t max_steps; /* from the command line, or 0 */
+    gsy_mode mode;
+    bool tracing;
+    bool exhausted;                  /* a front sets it when no new case is left to try */
+    size_t node_limit;               /* the most nodes that this run may record */
+    void (*after_step)(gsy_case *t); /* while replaying */
+    void (*on_failure)(gsy_case *t, bool stuck); /* stuck: it cannot return to the runner */
+
+    uint64_t index; /* of the case in its search */
+    size_t length_cap, tree_budget, tree_start;
+    uint32_t tree_depth, calm_depth, earned;
+    pthread_t thread;
+    jmp_buf *landing;
+    gsy_deferred *deferred;
+    gsy_pools *pools;
+    const gsy_aside *open_aside;
+    gsy_block *blocks, *block;
+    char *free_start, *free_end;
+    uint64_t recent[GSY_RECENT];
+    double recent_real;
+    uint32_t cursors[GSY_DEPTH_LIMIT + 1]; /* for each depth, the next node of the plan */
+    const char *groups[GSY_DEPTH_LIMIT + 1];
+
+    gsy_tape plan;
+    gsy_node *nodes, *aside;
+    char *notes;
+    gsy_names *names;
+    gsy_tallies *tallies;
+};
+
+/* Returns NULL, with errno set, if the memory cannot be mapped. */
+gsy_case *gsy_case_new(const gsy_test *test);
+void gsy_case_free(gsy_case *t);
+
+/* Run one case and leave its verdict in the record. Replaying follows `t->plan`. */
+void gsy_case_search(gsy_case *t, uint64_t seed, uint64_t index);
+void gsy_case_replay(gsy_case *t, gsy_mode mode);
+
+/* Calls `body`, and returns early if it is rejected or stopped, with its scopes closed. */
+gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data);
+GSY_NORETURN_ void gsy_leave(gsy_case *t, gsy_ending ending);
+void gsy_run_deferred(gsy_case *t);
+
+/* Records a failure unless the case has a verdict. Safe in a signal handler. */
+bool gsy_record_failure(gsy_case *t, gsy_failure_kind kind, uint64_t site, const char *message);
+GSY_NORETURN_ void gsy_stop(gsy_case *t, gsy_failure_kind kind, uint64_t site, const char *message);
+GSY_NORETURN_ void gsy_misuse(gsy_case *t, const char *format, ...) GSY_PRINTF_(2, 3);
+
+uint32_t gsy_intern(gsy_case *t, const char *text);
+
+static inline bool gsy_searching(const gsy_case *t) { return t->mode == GSY_SEARCHING; }
+static inline size_t gsy_recorded(const gsy_case *t) { return (size_t)(t->record.next - t->nodes); }
+static inline void gsy_doing(gsy_case *t, gsy_activity activity, uint32_t name) {
+    t->record.place = (gsy_place){(uint16_t)activity, (uint16_t)name};
+}
+
+/* Filled in by linking gainsay-sched. */
+typedef struct {
+    void (*run)(gsy_case *t, gsy_body *body, void *data); /* `body` becomes the first thread */
+    void (*leave)(gsy_case *t, gsy_ending ending); /* returns only if the first thread called */
+    void (*command)(gsy_case *t, size_t step);     /* this thread starts the step at that node */
+    void (*shrink)(gsy_shrinker *shrinker);
+} gsy_scheduler_hooks;
+
+extern const gsy_scheduler_hooks *gsy_scheduler;
+
+/* ---- arena.c: gsy_alloc */
+
+void gsy_arena_reset(gsy_case *t);
+void gsy_arena_free(gsy_case *t);
+
+/* Like gsy_grow, in memory that lasts for the case. New room is zeroed. */
+void *gsy_arena_grow(gsy_case *t, void *items, size_t *capacity, size_t count, size_t size);
+#define GSY_ARENA_RESERVE(t, items, capacity, count) \
+    ((items) = gsy_arena_grow(t, items, &(capacity), count, sizeof(__typeof__(*(items)))))
+
+/* ---- plan.c: recording, and following a plan */
+
+static inline bool gsy_fast(const gsy_case *t) { return GSY_LIKELY(t->record.next < t->fast_end); }
+
+/* Appends a node with no label. There must be room: gsy_fast says so. */
+static inline gsy_node *gsy_put(gsy_case *t, gsy_node_kind kind, uint64_t value, uint64_t min,
+                                uint64_t max) {
+    gsy_node *node = t->record.next;
+    *node = (gsy_node){value, min, max, 0, (uint16_t)t->depth, (uint8_t)kind, 0};
+    t->record.next = node + 1;
+    return node;
+}
+
+/* The slow way to append a node: checks the limits, and labels it when replaying. `*planned`
+ * becomes the node of the plan that answers it, or NULL. */
+gsy_node *gsy_follow(gsy_case *t, gsy_node_kind kind, const char *label, const gsy_node **planned);
+
+/* Moves into the scope just recorded, whose counterpart in the plan may be NULL. */
+void gsy_descend(gsy_case *t, const gsy_node *planned);
+
+/* Moves past the next step that the plan has in this scope and returns it, or NULL at the end. */
+const gsy_node *gsy_planned_step(gsy_case *t);
+
+/* ---- integer.c, scope.c: draws for fronts */
+
+void gsy_choose_mix(gsy_case *t);
+void gsy_choose_sizes(gsy_case *t);
+
+/* The whole value for a node just made by gsy_follow, whose bounds are set. */
+uint64_t gsy_settle(gsy_case *t, gsy_node *node, const gsy_node *planned);
+
+/* Records `proposal` when searching; follows the plan otherwise. */
+uint64_t gsy_decide(gsy_case *t, const char *label, uint64_t min, uint64_t max, uint64_t proposal);
+
+/* Draws `count` integers as the bare children of the list just opened; returns the first. */
+const gsy_node *gsy_draw_integers(gsy_case *t, gsy_node_kind kind, size_t count, uint64_t min,
+                                  uint64_t max);
+
+/* Both are closed by gsy_scope_close_. A list's `left` is the number of children to draw. */
+gsy_scope_ gsy_list_open(gsy_case *t, const char *label, size_t min, size_t max, uint8_t flags);
+gsy_scope_ gsy_section_open(gsy_case *t, const char *label, uint8_t flags);
+
+/* ---- step.c */
+
+/* Opens the step that `rule` counts. `planned` is from gsy_planned_step, or NULL when searching. */
+gsy_node *gsy_step_open_slowly(gsy_case *t, const gsy_node *planned);
+static inline gsy_node *gsy_step_open(gsy_case *t, gsy_tally *rule, const gsy_node *planned) {
+    gsy_node *step;
+    if (gsy_fast(t) && t->depth < GSY_DEPTH_LIMIT) {
+        step = gsy_put(t, GSY_NODE_STEP, 0, 0, 0);
+        t->depth++;
+    } else {
+        step = gsy_step_open_slowly(t, planned);
+    }
+    step->label = rule->name;
+    rule->hits += t->counting;
+    gsy_doing(t, GSY_IN_STEP, rule->name);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return step;
+}
+
+static inline void gsy_step_close(gsy_case *t, const gsy_node *step) {
+    t->depth = step->depth;
+    if (GSY_UNLIKELY(t->after_step)) t->after_step(t);
+}
+
+/* After gsy_protect has caught its rejection: hides the step and undoes what it took from pools. */
+void gsy_step_reject(gsy_case *t, gsy_tally *rule, gsy_node *step);
+
+/* For a front that generates all its steps and then runs them. Hold says that none has run yet;
+ * enter says which one runs now, so that notes and failures belong to it. Steps after the last one
+ * entered are dropped from a failure without a run. */
+void gsy_steps_hold(gsy_case *t);
+void gsy_step_enter(gsy_case *t, const gsy_node *step);
+
+/* ---- rules.c, walk.c: a sequence of weighted, guarded rules */
+
+typedef struct {
+    gsy_guard *guard; /* may be NULL */
+    gsy_action *action;
+    void *data;
+    gsy_tally *tally;
+    char *name;
+    uint64_t weight, order;
+    uint32_t label;
+} gsy_rule;
+
+typedef struct {
+    gsy_rule *items;
+    size_t count, capacity;
+} gsy_rules;
+
+typedef struct {
+    const char *name;
+    gsy_rules rules, invariants;
+    uint64_t epoch;
+} gsy_walk;
+
+/* Copies the rule and its name, or refuses the test. `what` is "rule", "invariant" or the like. */
+void gsy_rules_add(gsy_rules *rules, gsy_test *test, const char *what, const char *name,
+                   gsy_rule rule, const gsy_options *options);
+const gsy_rule *gsy_rules_find(const gsy_rules *rules, const char *name);
+void gsy_rules_free(gsy_rules *rules);
+
+/* The step limit that the command line or `test` asks for, or else `fallback`. */
+size_t gsy_max_steps(const gsy_case *t, const gsy_test *test, size_t fallback);
+
+/* Checks the invariants, then takes up to `max_steps` steps and checks them after each. */
+void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps);
+
+/* ---- pool.c */
+
+void gsy_pools_undo(gsy_case *t, size_t from_node);
+
+/* ---- aside.c: a table of numbers recorded apart from the draws, such as a schedule. On the tape
+ * it is a list of items at the very end, so the shrinker treats its rows like any others. */
+
+struct gsy_aside {
+    const char *label;
+    const char *const *columns;
+    size_t column_count;
+};
+
+void gsy_aside_write(gsy_case *t, const gsy_aside *aside, const uint64_t *row);
+/* The rows in the plan, one after another, in memory that lasts for the case. */
+uint64_t *gsy_aside_read(gsy_case *t, const gsy_aside *aside, size_t *row_count);
+
+/* ---- note.c: text for the final report, kept only while tracing */
+
+typedef enum {
+    GSY_NOTE_LINE,       /* under the step that made it */
+    GSY_NOTE_RESULT,     /* at the end of the step's line */
+    GSY_NOTE_EPILOGUE,   /* after the trace; may have many lines */
+    GSY_NOTE_ATTACHMENT, /* `name` is the extension of the file */
+    GSY_NOTE_OVERFLOW,   /* later notes were lost */
+} gsy_note_kind;
+
+/* Followed by `size` bytes of text. The note belongs after the first `anchor` nodes. */
+typedef struct {
+    uint32_t kind, name, anchor, size;
+} gsy_note_head;
+
+void gsy_epilogue(gsy_case *t, const char *format, ...) GSY_PRINTF_(2, 3);
+
+#endif

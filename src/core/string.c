@@ -1,0 +1,101 @@
+/* Drawing text. A character is recorded as its rank in an alphabet that starts with the plainest.
+ */
+#include "core/core.h"
+
+#include <string.h>
+
+/* Unicode as an alphabet: these, then the controls, then the rest in order, less the surrogates. */
+static const char printable_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                           "0123456789 !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+enum {
+    PRINTABLE_COUNT = sizeof printable_characters - 1,
+    SURROGATE_COUNT = 0x800,
+    UNICODE_COUNT = 0x10ffff - SURROGATE_COUNT,
+};
+
+/* `points` is NULL for all of Unicode. */
+typedef struct {
+    const uint32_t *points;
+    size_t count;
+} text_alphabet;
+
+static uint32_t point_of_rank(text_alphabet alphabet, uint64_t rank) {
+    if (alphabet.points) return alphabet.points[rank];
+    if (rank < PRINTABLE_COUNT) return (uint32_t)printable_characters[rank];
+    if (rank < 0x7e) return (uint32_t)rank - PRINTABLE_COUNT + 1;
+    return (uint32_t)rank + 1 + (rank + 1 < 0xd800 ? 0 : SURROGATE_COUNT);
+}
+
+/* Returns 0 for a character that the alphabet lacks. */
+static uint64_t rank_of_point(text_alphabet alphabet, uint64_t point) {
+    if (!alphabet.points && point >= 0x7f)
+        return GSY_MIN(point - 1 - (point < 0xd800 ? 0 : SURROGATE_COUNT), UNICODE_COUNT - 1);
+    for (size_t rank = 0; rank < (alphabet.points ? alphabet.count : 0x7e); rank++)
+        if (point_of_rank(alphabet, rank) == point) return rank;
+    return 0;
+}
+
+/* Each string has its own reach, so that plain words, ASCII and wide characters all come up. */
+static uint64_t random_rank(gsy_case *t, text_alphabet alphabet, uint64_t style, size_t before) {
+    static const uint32_t reaches[8] = {3,    26,    PRINTABLE_COUNT, PRINTABLE_COUNT,
+                                        0x7f, 0x7ff, 0xf7ff,          UNICODE_COUNT};
+    static const uint32_t awkward[16] = {' ',    '\n',   '"',     '\\',    '%',   0x7f,
+                                         0x80,   0xe9,   0x301,   0x7ff,   0x800, 0xd7ff,
+                                         0xfeff, 0xffff, 0x10000, 0x10ffff};
+    uint64_t bits = gsy_random(&t->random);
+    if (before && style & 8 && bits % 2)
+        return t->record.next[-1 - (ptrdiff_t)gsy_scale(bits, GSY_MIN(before, 4))].value;
+    if (alphabet.points) return gsy_scale(bits, alphabet.count);
+    if (style % 8 >= 5 && bits % 16 < 4) return rank_of_point(alphabet, awkward[(bits >> 4) % 16]);
+    return gsy_scale(bits, reaches[style % 8 >= 5 && bits % 16 < 10 ? 4 : style % 8]);
+}
+
+static uint32_t draw_character(gsy_case *t, text_alphabet alphabet, uint64_t style, size_t before) {
+    gsy_node *node;
+    if (gsy_fast(t)) {
+        uint64_t rank = random_rank(t, alphabet, style, before);
+        node = gsy_put(t, GSY_NODE_CHAR, rank, 0, alphabet.count - 1);
+    } else {
+        const gsy_node *planned;
+        node = gsy_follow(t, GSY_NODE_CHAR, NULL, &planned);
+        node->max = alphabet.count - 1;
+        gsy_settle(t, node, planned);
+        if (planned && planned->min && point_of_rank(alphabet, node->value) != planned->min)
+            node->value = rank_of_point(alphabet, planned->min);
+    }
+    return (uint32_t)(node->min = point_of_rank(alphabet, node->value));
+}
+
+static char *draw_text(gsy_case *t, const char *label, text_alphabet alphabet, size_t min,
+                       size_t max) {
+    gsy_scope_ list = gsy_list_open(t, label, min, max, GSY_FLAG_TEXT);
+    const gsy_node *characters = t->record.next;
+    uint64_t style = gsy_random(&t->random);
+    size_t size = 0;
+    char scratch[4];
+    for (size_t i = 0; i < list.left; i++)
+        size += gsy_utf8_encode(draw_character(t, alphabet, style, i), scratch);
+    gsy_scope_close_(&list);
+
+    /* Exactly as long as the string, so that ASan sees a read past its end. */
+    char *text = gsy_alloc(t, size + 1), *end = text;
+    for (size_t i = 0; i < list.left; i++)
+        end += gsy_utf8_encode((uint32_t)characters[i].min, end);
+    return text;
+}
+
+char *gsy_text(gsy_case *t, const char *label, size_t min, size_t max) {
+    return draw_text(t, label, (text_alphabet){NULL, UNICODE_COUNT}, min, max);
+}
+
+char *gsy_text_from(gsy_case *t, const char *label, const char *alphabet, size_t min, size_t max) {
+    if (!alphabet || !*alphabet) gsy_misuse(t, "gsy_text_from `%s`: the alphabet is empty", label);
+    size_t size = strlen(alphabet), count = 0;
+    uint32_t *points = gsy_alloc(t, size * sizeof *points);
+    for (size_t at = 0, length; at < size; at += length) {
+        length = gsy_utf8_decode(alphabet + at, size - at, &points[count++]);
+        if (!length)
+            gsy_misuse(t, "gsy_text_from `%s`: byte %zu of the alphabet is not UTF-8", label, at);
+    }
+    return draw_text(t, label, (text_alphabet){points, count}, min, max);
+}

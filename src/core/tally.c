@@ -1,0 +1,47 @@
+/* Counts that last for the whole search, across workers. */
+#include "core/core.h"
+
+gsy_tally *gsy_tally_find(gsy_case *t, gsy_tally_kind kind, const char *group, const char *name) {
+    gsy_tallies *tallies = t->tallies;
+    uint32_t group_name = group ? gsy_intern(t, group) : 0, own_name = gsy_intern(t, name);
+    for (uint32_t link = tallies->by_name[own_name]; link;) {
+        gsy_tally *tally = &tallies->all[link - 1];
+        if (tally->kind == kind && tally->group == group_name) return tally;
+        link = tally->same_name;
+    }
+    if (tallies->count == GSY_TALLY_LIMIT)
+        gsy_misuse(t, "the test passed the limit of %d distinct rules and labels, at `%s`",
+                   GSY_TALLY_LIMIT, name);
+    gsy_tally *tally = &tallies->all[tallies->count];
+    *tally = (gsy_tally){.kind = kind,
+                         .group = group_name,
+                         .name = own_name,
+                         .same_name = tallies->by_name[own_name]};
+    tallies->by_name[own_name] = ++tallies->count;
+    return tally;
+}
+
+void gsy_tally_earn(gsy_case *t, gsy_tally *tally) {
+    if (tally->is_earned || !t->counting) return;
+    tally->is_earned = true;
+    tally->earned = t->earned;
+    t->earned = (uint32_t)(tally - t->tallies->all) + 1;
+}
+
+void gsy_tally_settle(gsy_case *t) {
+    while (t->earned) {
+        gsy_tally *tally = &t->tallies->all[t->earned - 1];
+        tally->hits += t->record.verdict != GSY_CASE_DISCARDED;
+        tally->is_earned = false;
+        t->earned = tally->earned;
+    }
+}
+
+void gsy_label(gsy_case *t, const char *name) {
+    gsy_tally_earn(t, gsy_tally_find(t, GSY_TALLY_LABEL, NULL, name));
+}
+
+void gsy_sometimes(gsy_case *t, const char *name, bool condition) {
+    gsy_tally *tally = gsy_tally_find(t, GSY_TALLY_SOMETIMES, NULL, name);
+    if (condition) gsy_tally_earn(t, tally);
+}

@@ -1,0 +1,62 @@
+/* Tests, and the list of those that gsy_main runs. */
+#include "core/core.h"
+
+#include <stdlib.h>
+
+static gsy_test *registered_tests;
+
+gsy_test *gsy_test_new(const char *name, gsy_body *body, void *data, const gsy_options *options) {
+    static const gsy_front no_front;
+    gsy_test *test = gsy_allocate(1, sizeof *test);
+    *test = (gsy_test){
+        .name = gsy_copy_string(name ? name : ""), .body = body, .data = data, .front = &no_front};
+    if (!*test->name) gsy_test_refuse(test, "it has no name");
+    if (!body) gsy_test_refuse(test, "it has no body");
+    if (!gsy_read_options(&test->options, sizeof test->options, options))
+        gsy_test_refuse(test, "its options were not made by GSY_INIT, or need a newer gainsay");
+    if (test->options.max_steps > GSY_STEP_LIMIT)
+        gsy_test_refuse(test, ".max_steps is above the limit of %d", GSY_STEP_LIMIT);
+    return test;
+}
+
+static void unregister(const gsy_test *test) {
+    gsy_test **link = &registered_tests;
+    while (*link && *link != test)
+        link = &(*link)->next;
+    if (*link) *link = test->next;
+}
+
+void gsy_test_free(gsy_test *test) {
+    if (!test) return;
+    unregister(test);
+    if (test->front->release) test->front->release(test->data);
+    free(test->name);
+    free(test->problem);
+    free(test);
+}
+
+void gsy_test_refuse(gsy_test *test, const char *format, ...) {
+    if (test->problem) return;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&test->problem, format, arguments) < 0) gsy_out_of_memory();
+    va_end(arguments);
+}
+
+const char *gsy_test_problem(gsy_test *test) {
+    if (test->front->validate) test->front->validate(test, test->data);
+    if (test->options.scheduled && !gsy_scheduler)
+        gsy_test_refuse(test, ".scheduled needs the library gainsay-sched, which is not linked");
+    return test->problem;
+}
+
+void gsy_register(gsy_test *test) {
+    unregister(test);
+    gsy_test **link = &registered_tests;
+    while (*link && (!test->options.order || (*link)->options.order <= test->options.order))
+        link = &(*link)->next;
+    test->next = *link;
+    *link = test;
+}
+
+gsy_test *gsy_registered_tests(void) { return registered_tests; }

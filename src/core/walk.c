@@ -1,0 +1,166 @@
+/* Choosing and running a sequence of guarded rules.
+ *
+ * A bug may need a rule to dominate (to fill a queue) or to stay away (one that clears it), so half
+ * of the cases switch off a random subset of the rules and skew the rest, and some repeat rules in
+ * bursts. A rule that is switched off still runs when nothing else can. */
+#include "core/core.h"
+
+enum { BLIND_TRIES = 3, REJECTIONS_BEFORE_WIDENING = 16, REJECTIONS_BEFORE_ENDING = 100 };
+
+typedef struct {
+    const gsy_walk *walk;
+    void *self;
+    size_t steps_left;
+    size_t rejections; /* since the last step */
+    uint64_t *sums;    /* of this case's weights, up to and including each rule */
+    uint64_t repeat;   /* the chance, in 256ths, to try the same rule again */
+    const gsy_rule *rule;
+    gsy_node *step; /* set while the action of `rule` runs */
+} walk_state;
+
+size_t gsy_max_steps(const gsy_case *t, const gsy_test *test, size_t fallback) {
+    if (t->max_steps) return t->max_steps;
+    return test->options.max_steps ? test->options.max_steps : fallback;
+}
+
+static void prepare_walk(gsy_case *t, gsy_walk *walk) {
+    for (size_t i = 0; i < walk->rules.count; i++) {
+        gsy_rule *rule = &walk->rules.items[i];
+        rule->tally = gsy_tally_find(t, GSY_TALLY_STEP, walk->name, rule->name);
+        rule->label = rule->tally->name;
+    }
+    for (size_t i = 0; i < walk->invariants.count; i++)
+        walk->invariants.items[i].label = gsy_intern(t, walk->invariants.items[i].name);
+    walk->epoch = t->epoch;
+}
+
+static void weigh_rules(gsy_case *t, walk_state *state, bool skewed) {
+    const gsy_rules *rules = &state->walk->rules;
+    uint64_t sum = 0, off = skewed ? gsy_random(&t->random) % 6 : 0;
+    for (size_t i = 0; i < rules->count; i++) {
+        uint64_t bits = skewed ? gsy_random(&t->random) : 0;
+        if (bits % 8 >= off) sum += rules->items[i].weight << (bits >> 62);
+        state->sums[i] = sum;
+    }
+    if (!sum) weigh_rules(t, state, false);
+}
+
+static void plan_search(gsy_case *t, walk_state *state) {
+    static const uint8_t repeats[8] = {0, 0, 0, 0, 0, 128, 192, 240};
+    uint64_t bits = gsy_random(&t->random), most = state->steps_left;
+    state->sums = gsy_alloc(t, state->walk->rules.count * sizeof *state->sums);
+    state->repeat = t->index < 2 ? 0 : repeats[bits % 8];
+    weigh_rules(t, state, t->index >= 2 && bits & 8);
+    /* A longer case tests all its prefixes too; shorter ones vary what teardown meets. */
+    if (most && bits & 16 && t->index)
+        state->steps_left = 1 + gsy_scale(bits, bits & 96 ? most : GSY_MIN(most, 8));
+}
+
+static inline size_t weighted_index(const uint64_t *sums, size_t count, uint64_t bits) {
+    uint64_t point = gsy_scale(bits, sums[count - 1]);
+    size_t index = 0;
+    for (size_t half; count > 1; count -= half) {
+        half = count / 2;
+        index += half & -(size_t)(sums[index + half - 1] <= point);
+    }
+    return index;
+}
+
+static inline bool is_allowed(gsy_case *t, const gsy_rule *rule, void *self) {
+    if (!rule->guard) return true;
+    gsy_doing(t, GSY_IN_GUARD, rule->label);
+    return rule->guard(self, rule->data);
+}
+
+/* Asks every guard. Returns NULL if none holds. */
+static __attribute__((noinline)) const gsy_rule *any_allowed(gsy_case *t, const walk_state *state) {
+    const gsy_rules *rules = &state->walk->rules;
+    const gsy_rule *chosen[2] = {NULL, NULL}; /* among the rules that are off, and those on */
+    uint64_t totals[2] = {0, 0};
+    for (size_t i = 0; i < rules->count; i++) {
+        if (!is_allowed(t, &rules->items[i], state->self)) continue;
+        uint64_t weight = state->sums[i] - (i ? state->sums[i - 1] : 0);
+        bool on = weight > 0;
+        if (!on) weight = rules->items[i].weight;
+        totals[on] += weight;
+        if (gsy_scale(gsy_random(&t->random), totals[on]) < weight) chosen[on] = &rules->items[i];
+    }
+    return chosen[1] ? chosen[1] : chosen[0];
+}
+
+static inline void check_invariants(gsy_case *t, const gsy_rules *invariants, void *self) {
+    const gsy_rule *invariant = invariants->items;
+    for (size_t left = invariants->count; left; left--, invariant++) {
+        gsy_doing(t, GSY_IN_INVARIANT, invariant->label);
+        invariant->action(t, self, invariant->data);
+    }
+}
+
+static inline __attribute__((always_inline)) void
+take_step(gsy_case *t, walk_state *state, const gsy_rule *rule, const gsy_node *planned) {
+    gsy_node *step = state->step = gsy_step_open(t, rule->tally, planned);
+    state->rule = rule;
+    rule->action(t, state->self, rule->data);
+    state->step = NULL;
+    state->rejections = 0;
+    state->steps_left--;
+    if (GSY_UNLIKELY(t->after_step)) t->after_step(t);
+    check_invariants(t, &state->walk->invariants, state->self);
+    gsy_step_close(t, step);
+}
+
+static void search_steps(gsy_case *t, void *data) {
+    walk_state *state = data;
+    const gsy_rule *rules = state->walk->rules.items;
+    size_t count = state->walk->rules.count, misses = 0;
+    size_t next = weighted_index(state->sums, count, gsy_random(&t->random));
+    while (state->steps_left) {
+        /* Choosing one step ahead lets the processor see the coming indirect call early. */
+        const gsy_rule *rule = &rules[next];
+        uint64_t bits = gsy_random(&t->random);
+        size_t fresh = weighted_index(state->sums, count, bits);
+        next ^= (next ^ fresh) & -(size_t)(bits % 256 >= state->repeat);
+        if (!is_allowed(t, rule, state->self)) {
+            next = fresh;
+            if (++misses < BLIND_TRIES) continue;
+            rule = any_allowed(t, state);
+            if (!rule) return;
+        }
+        misses = 0;
+        take_step(t, state, rule, NULL);
+    }
+}
+
+/* A planned step that is no longer allowed is skipped. */
+static void replay_steps(gsy_case *t, void *data) {
+    walk_state *state = data;
+    const gsy_rules *rules = &state->walk->rules;
+    for (const gsy_node *planned; state->steps_left && (planned = gsy_planned_step(t));)
+        for (size_t i = 0; i < rules->count; i++)
+            if (rules->items[i].label == planned->label &&
+                is_allowed(t, &rules->items[i], state->self))
+                take_step(t, state, &rules->items[i], planned);
+    /* The search may have ended in a guard that crashed, which no step records. */
+    for (size_t i = 0; state->steps_left && i < rules->count; i++)
+        is_allowed(t, &rules->items[i], state->self);
+}
+
+void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps) {
+    if (walk->epoch != t->epoch) prepare_walk(t, walk);
+    gsy_place outer = t->record.place;
+    walk_state state = {.walk = walk, .self = self, .steps_left = max_steps};
+    check_invariants(t, &walk->invariants, self);
+    if (gsy_searching(t)) plan_search(t, &state);
+
+    for (gsy_ending ending;
+         (ending = gsy_protect(t, gsy_searching(t) ? search_steps : replay_steps, &state));) {
+        if (ending != GSY_REJECTED || !state.step) gsy_leave(t, ending);
+        gsy_step_reject(t, state.rule->tally, state.step);
+        state.step = NULL;
+        if (!gsy_searching(t)) continue;
+        if (++state.rejections == REJECTIONS_BEFORE_WIDENING) weigh_rules(t, &state, false);
+        if (state.rejections >= REJECTIONS_BEFORE_ENDING + 4 * walk->rules.count) break;
+        if (gsy_recorded(t) > GSY_NODE_LIMIT / 2) break;
+    }
+    t->record.place = outer;
+}

@@ -1,0 +1,120 @@
+/* Rule-based machines: a walk between a setup and a teardown. */
+#include "core/core.h"
+
+#include <stdlib.h>
+
+enum { MACHINE_DEFAULT_STEPS = 100 };
+
+typedef struct {
+    gsy_action *action;
+    void *data;
+} machine_phase;
+
+struct gsy_machine {
+    gsy_test *test;
+    size_t state_size;
+    machine_phase setup, teardown;
+    gsy_walk walk;
+};
+
+typedef struct {
+    gsy_machine *machine;
+    void *self;
+} machine_instance;
+
+static void run_phase(gsy_case *t, machine_phase phase, void *self, gsy_activity activity) {
+    if (!phase.action) return;
+    gsy_scope_ scope =
+        gsy_section_open(t, activity == GSY_IN_SETUP ? "setup" : "teardown", GSY_FLAG_PHASE);
+    gsy_doing(t, activity, 0);
+    phase.action(t, self, phase.data);
+    if (t->after_step) t->after_step(t);
+    gsy_scope_close_(&scope);
+}
+
+static void set_up_and_walk(gsy_case *t, void *data) {
+    const machine_instance *instance = data;
+    gsy_machine *machine = instance->machine;
+    run_phase(t, machine->setup, instance->self, GSY_IN_SETUP);
+    gsy_walk_run(t, &machine->walk, instance->self,
+                 gsy_max_steps(t, machine->test, MACHINE_DEFAULT_STEPS));
+}
+
+static void run_instance(gsy_case *t, gsy_machine *machine, void *state) {
+    machine_instance instance = {machine, state ? state : gsy_alloc(t, machine->state_size)};
+    gsy_ending ending = GSY_RETURNED;
+    if (machine->teardown.action)
+        ending = gsy_protect(t, set_up_and_walk, &instance);
+    else
+        set_up_and_walk(t, &instance);
+    run_phase(t, machine->teardown, instance.self, GSY_IN_TEARDOWN);
+    if (ending != GSY_RETURNED) gsy_leave(t, ending);
+}
+
+static void run_machine_as_test(gsy_case *t, void *machine) { run_instance(t, machine, NULL); }
+
+void gsy_machine_run(gsy_case *t, gsy_machine *machine, void *state) {
+    const char *problem = machine->test->problem;
+    if (problem || !machine->walk.rules.count)
+        gsy_misuse(t, "machine `%s`: %s", machine->test->name,
+                   problem ? problem : "it has no rules");
+    gsy_place outer = t->record.place;
+    gsy_scope_ scope = gsy_section_open(t, machine->test->name, 0);
+    run_instance(t, machine, state);
+    gsy_scope_close_(&scope);
+    t->record.place = outer;
+}
+
+static void validate_machine(gsy_test *test, void *data) {
+    const gsy_machine *machine = data;
+    if (!machine->walk.rules.count) gsy_test_refuse(test, "the machine has no rules");
+}
+
+static bool machine_has_step(const void *data, const char *name) {
+    const gsy_machine *machine = data;
+    return gsy_rules_find(&machine->walk.rules, name);
+}
+
+static void release_machine(void *data) {
+    gsy_machine *machine = data;
+    gsy_rules_free(&machine->walk.rules);
+    gsy_rules_free(&machine->walk.invariants);
+    free(machine);
+}
+
+gsy_machine *gsy_machine_new(const char *name, size_t state_size, const gsy_options *options) {
+    static const gsy_front front = {
+        .validate = validate_machine, .has_step = machine_has_step, .release = release_machine};
+    gsy_machine *machine = gsy_allocate(1, sizeof *machine);
+    machine->test = gsy_test_new(name, run_machine_as_test, machine, options);
+    machine->test->front = &front;
+    machine->state_size = state_size;
+    machine->walk.name = machine->test->name;
+    return machine;
+}
+
+gsy_test *gsy_machine_test(gsy_machine *machine) { return machine->test; }
+
+void gsy_machine_setup(gsy_machine *machine, gsy_action *setup, void *data) {
+    if (machine->setup.action) gsy_test_refuse(machine->test, "it has two setups");
+    machine->setup = (machine_phase){setup, data};
+}
+
+void gsy_machine_teardown(gsy_machine *machine, gsy_action *teardown, void *data) {
+    if (machine->teardown.action) gsy_test_refuse(machine->test, "it has two teardowns");
+    machine->teardown = (machine_phase){teardown, data};
+}
+
+void gsy_machine_rule(gsy_machine *machine, const char *name, gsy_guard *guard_or_null,
+                      gsy_action *action, void *data, const gsy_options *options) {
+    gsy_rules_add(&machine->walk.rules, machine->test, "rule", name,
+                  (gsy_rule){.guard = guard_or_null, .action = action, .data = data}, options);
+    machine->walk.epoch = 0;
+}
+
+void gsy_machine_invariant(gsy_machine *machine, const char *name, gsy_action *check, void *data,
+                           const gsy_options *options) {
+    gsy_rules_add(&machine->walk.invariants, machine->test, "invariant", name,
+                  (gsy_rule){.action = check, .data = data}, options);
+    machine->walk.epoch = 0;
+}
