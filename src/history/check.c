@@ -1,0 +1,188 @@
+/* Keys are searched in rounds, each with a larger allowance of work, so that one hard key cannot
+ * hide a plain violation in another. */
+#include "history/history.h"
+
+enum { FIRST_WORK = 1 << 18, FIRST_WORK_PER_OPERATION = 128, WORK_GROWTH = 8 };
+static const size_t default_search_bytes = (size_t)1 << 30;
+
+static const char *read_history_spec(gsy_history *history, const gsy_history_spec *given) {
+    gsy_history_spec *spec = &history->spec;
+    if (!gsy_read_options(spec, sizeof *spec, given))
+        return "the specification was not made with GSY_INIT, or needs a later release";
+    if (!spec->step) return "the specification has no step";
+    if (spec->release && !spec->copy) return "the specification has release but no copy";
+    if (spec->copy && !spec->equal) return "the specification has copy but no equal";
+    if (!spec->memory_bytes) spec->memory_bytes = default_search_bytes;
+    if (spec->state_size > GSY_MAX(spec->memory_bytes, default_search_bytes))
+        return "one state is larger than the memory budget";
+    if (history->unpruned) spec->read_only = NULL;
+    return history->misuse;
+}
+
+/* ---- Splitting by key */
+
+/* Lists the operations that were not cancelled, ranked by key and then by call. */
+static size_t rank_by_key(gsy_history *history) {
+    const gsy_history_spec *spec = &history->spec;
+    gsy_history_pair *pairs = gsy_history_pairs(&history->sorter, history->count);
+    size_t count = 0;
+    for (size_t i = 0; i < history->count; i++)
+        if (!history->entries[i].cancelled)
+            pairs[count++] =
+                (gsy_history_pair){history->shuffled ? history->entries[i].called : 0, i};
+    if (history->shuffled) gsy_history_sort(&history->sorter, count);
+    if (!history->shuffled && !spec->key) return count;
+    for (size_t i = 0; i < count; i++) {
+        const void *data = history->entries[pairs[i].index].data;
+        pairs[i].rank = spec->key ? spec->key(data, spec->context) : 0;
+    }
+    gsy_history_sort(&history->sorter, count);
+    return count;
+}
+
+/* Copies the ordinary or the unknown operations. One that is unknown and read-only says nothing. */
+static inline size_t gather_entries(const gsy_history *history, const gsy_history_pair *pairs,
+                                    size_t count, bool ordinary, gsy_history_entry *to,
+                                    size_t *known_count) {
+    const gsy_history_spec *spec = &history->spec;
+    size_t gathered = 0;
+    for (size_t i = 0; i < count; i++) {
+        const gsy_history_entry *entry = &history->entries[pairs[i].index];
+        bool known = entry->returned != GSY_HISTORY_NEVER;
+        if ((known || history->unpruned) != ordinary) continue;
+        bool read_only = spec->read_only && spec->read_only(entry->data, known, spec->context);
+        if (read_only && !known) continue;
+        to[gathered] = *entry;
+        to[gathered++].read_only = read_only;
+        *known_count += known;
+    }
+    return gathered;
+}
+
+static void split_by_key(gsy_history *history) {
+    size_t count = rank_by_key(history);
+    const gsy_history_pair *pairs = history->sorter.pairs;
+    GSY_HISTORY_ROOM(history->sorted, history->sorted_capacity, count);
+    history->part_count = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && pairs[end].rank == pairs[first].rank)
+            end++;
+        size_t size = end - first, known = 0, unknown = 0;
+        gsy_history_entry *to = history->sorted + first;
+        size_t ordinary = gather_entries(history, pairs + first, size, true, to, &known);
+        if (!known) continue;
+        if (ordinary < size)
+            unknown = gather_entries(history, pairs + first, size, false, to + ordinary, &known);
+        GSY_HISTORY_ROOM(history->parts, history->part_capacity, history->part_count);
+        history->parts[history->part_count++] = (gsy_history_part){.key = pairs[first].rank,
+                                                                   .ordinary = to,
+                                                                   .ordinary_count = ordinary,
+                                                                   .unknown = to + ordinary,
+                                                                   .unknown_count = unknown,
+                                                                   .known_count = known,
+                                                                   .bound = known};
+    }
+}
+
+/* ---- Searching */
+
+static void append_best_order(gsy_history *history) {
+    const gsy_history_search *search = &history->search;
+    size_t count = history->order_count + search->best_count;
+    GSY_HISTORY_ROOM(history->order, history->order_capacity, count);
+    if (search->best_count)
+        memcpy(history->order + history->order_count, search->best,
+               search->best_count * sizeof *search->best);
+    history->order_count = count;
+}
+
+static void conclude_violation(gsy_history *history, const gsy_history_part *part,
+                               const char *reason) {
+    history->verdict = GSY_HISTORY_VIOLATION;
+    history->reason = reason;
+    history->failed_key = part->key;
+    history->blocked = history->search.blocked;
+    history->order_count = 0;
+    append_best_order(history);
+}
+
+/* What makes a search with unknown operations hard is keeping track of which are spent. One that
+ * reuses them need not, and where even that gets stuck, every true order does. */
+static void bound_by_reusing(gsy_history *history, gsy_history_part *part,
+                             gsy_history_terms terms) {
+    terms.reusing = true;
+    gsy_history_ending ending = gsy_history_run(&history->search, &history->spec, part, terms);
+    part->bounded = ending != GSY_SEARCH_OUT_OF_WORK;
+    if (ending == GSY_SEARCH_EXHAUSTED) part->bound = history->search.best_known;
+}
+
+static gsy_history_ending search_part(gsy_history *history, gsy_history_part *part,
+                                      gsy_history_terms terms) {
+    gsy_history_ending ending = gsy_history_run(&history->search, &history->spec, part, terms);
+    bool hard = ending == GSY_SEARCH_OUT_OF_WORK || ending == GSY_SEARCH_OUT_OF_MEMORY;
+    if (!hard || !part->unknown_count || part->bounded) return ending;
+    bound_by_reusing(history, part, terms);
+    if (part->bound == part->known_count) return ending;
+    return gsy_history_run(&history->search, &history->spec, part, terms);
+}
+
+/* Returns false if the whole check is over. */
+static bool settle_part(gsy_history *history, gsy_history_part *part, gsy_history_terms terms) {
+    gsy_history_ending ending = search_part(history, part, terms);
+    if (ending == GSY_SEARCH_OUT_OF_WORK) return true;
+    part->settled = true;
+    const char *reason = ending == GSY_SEARCH_OUT_OF_TIME     ? "the time budget ran out"
+                         : ending == GSY_SEARCH_OUT_OF_MEMORY ? "the memory budget ran out"
+                                                              : NULL;
+    if (ending == GSY_SEARCH_EXHAUSTED || part->bound < part->known_count) {
+        conclude_violation(history, part, reason);
+        return false;
+    }
+    if (reason) {
+        history->verdict = GSY_HISTORY_UNKNOWN;
+        history->reason = reason;
+    } else {
+        append_best_order(history);
+    }
+    return ending != GSY_SEARCH_OUT_OF_TIME;
+}
+
+static uint64_t allowance_of(const gsy_history *history, const gsy_history_part *part,
+                             uint64_t scale) {
+    if (history->part_count == 1 && !part->unknown_count) return UINT64_MAX;
+    uint64_t first = FIRST_WORK + FIRST_WORK_PER_OPERATION * (uint64_t)part->ordinary_count;
+    return scale * (history->first_work ? history->first_work : first);
+}
+
+static void search_in_rounds(gsy_history *history) {
+    uint64_t timeout_ms = GSY_MIN(history->spec.timeout_ms, UINT64_MAX / 4000000);
+    gsy_history_terms terms = {.deadline_ns = timeout_ms ? gsy_now_ns() + timeout_ms * 1000000 : 0};
+    size_t left = history->part_count;
+    for (uint64_t scale = 1; left; scale *= WORK_GROWTH) {
+        for (size_t i = 0; i < history->part_count; i++) {
+            gsy_history_part *part = &history->parts[i];
+            if (part->settled) continue;
+            terms.work = allowance_of(history, part, scale);
+            if (!settle_part(history, part, terms)) return;
+            left -= part->settled;
+            if (!part->settled && part->bound < part->known_count) {
+                /* This key has failed. All that remains is to find its longest order. */
+                terms.work = UINT64_MAX;
+                settle_part(history, part, terms);
+                return;
+            }
+        }
+    }
+}
+
+gsy_history_verdict gsy_history_check(gsy_history *history, const gsy_history_spec *spec) {
+    gsy_history_forget_result(history);
+    history->checked = true;
+    history->reason = read_history_spec(history, spec);
+    if (history->reason) return history->verdict = GSY_HISTORY_MISUSE;
+    history->verdict = GSY_HISTORY_LINEARIZABLE;
+    split_by_key(history);
+    search_in_rounds(history);
+    if (history->verdict == GSY_HISTORY_UNKNOWN) history->order_count = 0;
+    return history->verdict;
+}
