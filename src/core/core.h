@@ -33,7 +33,7 @@ struct gsy_test {
     gsy_body *body;
     void *data;
     const gsy_front *front;
-    char *problem; /* the first mistake made in building it */
+    char *problem; /* the mistakes made in building it, joined by "; " */
     gsy_test *next;
 };
 
@@ -334,11 +334,38 @@ void gsy_rules_add(gsy_rules *rules, gsy_test *test, const char *what, const cha
 const gsy_rule *gsy_rules_find(const gsy_rules *rules, const char *name);
 void gsy_rules_free(gsy_rules *rules);
 
+static inline void gsy_check_invariants(gsy_case *t, const gsy_rules *invariants, void *self) {
+    const gsy_rule *invariant = invariants->items;
+    for (size_t left = invariants->count; left; left--, invariant++) {
+        gsy_doing(t, GSY_IN_INVARIANT, invariant->label);
+        invariant->action(t, self, invariant->data);
+    }
+}
+
 /* The step limit that the command line or `test` asks for, or else `fallback`. */
 size_t gsy_max_steps(const gsy_case *t, const gsy_test *test, size_t fallback);
 
 /* Checks the invariants, then takes up to `max_steps` steps and checks them after each. */
 void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps);
+
+/* ---- phase.c */
+
+typedef struct {
+    gsy_action *action; /* may be NULL */
+    void *data;
+} gsy_phase;
+
+typedef struct {
+    gsy_phase setup, teardown;
+} gsy_phases;
+
+/* Refuses the test if the phase is set already. `plural` is "setups" or "teardowns". */
+void gsy_phase_set(gsy_phase *phase, gsy_test *test, const char *plural, gsy_action *action,
+                   void *data);
+
+/* Runs setup, `middle` and teardown, the last however the others ended. */
+void gsy_phases_run(gsy_case *t, const gsy_phases *phases, void *self, gsy_action *middle,
+                    void *data);
 
 /* ---- pool.c */
 

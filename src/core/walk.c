@@ -88,14 +88,6 @@ static __attribute__((noinline)) const gsy_rule *any_allowed(gsy_case *t, const 
     return chosen[1] ? chosen[1] : chosen[0];
 }
 
-static inline void check_invariants(gsy_case *t, const gsy_rules *invariants, void *self) {
-    const gsy_rule *invariant = invariants->items;
-    for (size_t left = invariants->count; left; left--, invariant++) {
-        gsy_doing(t, GSY_IN_INVARIANT, invariant->label);
-        invariant->action(t, self, invariant->data);
-    }
-}
-
 static inline __attribute__((always_inline)) void
 take_step(gsy_case *t, walk_state *state, const gsy_rule *rule, const gsy_node *planned) {
     gsy_node *step = state->step = gsy_step_open(t, rule->tally, planned);
@@ -105,7 +97,7 @@ take_step(gsy_case *t, walk_state *state, const gsy_rule *rule, const gsy_node *
     state->rejections = 0;
     state->steps_left--;
     if (GSY_UNLIKELY(t->after_step)) t->after_step(t);
-    check_invariants(t, &state->walk->invariants, state->self);
+    gsy_check_invariants(t, &state->walk->invariants, state->self);
     gsy_step_close(t, step);
 }
 
@@ -149,7 +141,7 @@ void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps) {
     if (walk->epoch != t->epoch) prepare_walk(t, walk);
     gsy_place outer = t->record.place;
     walk_state state = {.walk = walk, .self = self, .steps_left = max_steps};
-    check_invariants(t, &walk->invariants, self);
+    gsy_check_invariants(t, &walk->invariants, self);
     if (gsy_searching(t)) plan_search(t, &state);
 
     for (gsy_ending ending;

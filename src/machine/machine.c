@@ -5,50 +5,21 @@
 
 enum { MACHINE_DEFAULT_STEPS = 100 };
 
-typedef struct {
-    gsy_action *action;
-    void *data;
-} machine_phase;
-
 struct gsy_machine {
     gsy_test *test;
     size_t state_size;
-    machine_phase setup, teardown;
+    gsy_phases phases;
     gsy_walk walk;
 };
 
-typedef struct {
-    gsy_machine *machine;
-    void *self;
-} machine_instance;
-
-static void run_phase(gsy_case *t, machine_phase phase, void *self, gsy_activity activity) {
-    if (!phase.action) return;
-    gsy_scope_ scope =
-        gsy_section_open(t, activity == GSY_IN_SETUP ? "setup" : "teardown", GSY_FLAG_PHASE);
-    gsy_doing(t, activity, 0);
-    phase.action(t, self, phase.data);
-    if (t->after_step) t->after_step(t);
-    gsy_scope_close_(&scope);
-}
-
-static void set_up_and_walk(gsy_case *t, void *data) {
-    const machine_instance *instance = data;
-    gsy_machine *machine = instance->machine;
-    run_phase(t, machine->setup, instance->self, GSY_IN_SETUP);
-    gsy_walk_run(t, &machine->walk, instance->self,
-                 gsy_max_steps(t, machine->test, MACHINE_DEFAULT_STEPS));
+static void walk_machine(gsy_case *t, void *self, void *data) {
+    gsy_machine *machine = data;
+    gsy_walk_run(t, &machine->walk, self, gsy_max_steps(t, machine->test, MACHINE_DEFAULT_STEPS));
 }
 
 static void run_instance(gsy_case *t, gsy_machine *machine, void *state) {
-    machine_instance instance = {machine, state ? state : gsy_alloc(t, machine->state_size)};
-    gsy_ending ending = GSY_RETURNED;
-    if (machine->teardown.action)
-        ending = gsy_protect(t, set_up_and_walk, &instance);
-    else
-        set_up_and_walk(t, &instance);
-    run_phase(t, machine->teardown, instance.self, GSY_IN_TEARDOWN);
-    if (ending != GSY_RETURNED) gsy_leave(t, ending);
+    if (!state) state = gsy_alloc(t, machine->state_size);
+    gsy_phases_run(t, &machine->phases, state, walk_machine, machine);
 }
 
 static void run_machine_as_test(gsy_case *t, void *machine) { run_instance(t, machine, NULL); }
@@ -96,13 +67,11 @@ gsy_machine *gsy_machine_new(const char *name, size_t state_size, const gsy_opti
 gsy_test *gsy_machine_test(gsy_machine *machine) { return machine->test; }
 
 void gsy_machine_setup(gsy_machine *machine, gsy_action *setup, void *data) {
-    if (machine->setup.action) gsy_test_refuse(machine->test, "it has two setups");
-    machine->setup = (machine_phase){setup, data};
+    gsy_phase_set(&machine->phases.setup, machine->test, "setups", setup, data);
 }
 
 void gsy_machine_teardown(gsy_machine *machine, gsy_action *teardown, void *data) {
-    if (machine->teardown.action) gsy_test_refuse(machine->test, "it has two teardowns");
-    machine->teardown = (machine_phase){teardown, data};
+    gsy_phase_set(&machine->phases.teardown, machine->test, "teardowns", teardown, data);
 }
 
 void gsy_machine_rule(gsy_machine *machine, const char *name, gsy_guard *guard_or_null,
