@@ -147,7 +147,8 @@ GSY_API void *gsy_pool_at(const gsy_pool *pool, size_t index);
 #define GSY_CHECK_BYTES(t, a, b, size) \
     gsy_check_bytes_(t, __FILE__, __LINE__, #a " equals " #b, a, b, size)
 
-/* Failures with the same file and line are the same bug. */
+/* Failures with the same file and line are the same bug. With line 0, `file` is any text that
+ * tells bugs apart, and is not shown. */
 GSY_API GSY_NORETURN_ void gsy_fail(gsy_case *t, const char *file, int line, const char *format,
                                     ...) GSY_PRINTF_(4, 5);
 

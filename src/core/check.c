@@ -22,7 +22,7 @@ static FILE *open_message(check_message *message, const char *file, int line, co
     /* The code under test may have just wrecked the heap, so use as little of it as possible. */
     setvbuf(message->out, NULL, _IONBF, 0);
     const char *slash = strrchr(file, '/');
-    fprintf(message->out, "%s:%d: ", slash ? slash + 1 : file, line);
+    if (line) fprintf(message->out, "%s:%d: ", slash ? slash + 1 : file, line);
     return message->out;
 }
 

@@ -2,6 +2,9 @@
 #include "core/core.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum { PROBLEM_SIZE_LIMIT = 1 << 16 };
 
 static gsy_test *registered_tests;
 
@@ -35,12 +38,18 @@ void gsy_test_free(gsy_test *test) {
     free(test);
 }
 
+/* A test may be validated many times, and each of its mistakes is still named once. */
 void gsy_test_refuse(gsy_test *test, const char *format, ...) {
-    if (test->problem) return;
+    char *mistake, *earlier = test->problem;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&test->problem, format, arguments) < 0) gsy_out_of_memory();
+    if (vasprintf(&mistake, format, arguments) < 0) gsy_out_of_memory();
     va_end(arguments);
+    if (!earlier || (strlen(earlier) < PROBLEM_SIZE_LIMIT && !strstr(earlier, mistake))) {
+        test->problem = earlier ? gsy_format("%s; %s", earlier, mistake) : gsy_copy_string(mistake);
+        free(earlier);
+    }
+    free(mistake);
 }
 
 const char *gsy_test_problem(gsy_test *test) {
