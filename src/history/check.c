@@ -86,6 +86,10 @@ static void split_by_key(gsy_history *history) {
 
 /* ---- Searching */
 
+static uint64_t usual_work(const gsy_history_part *part) {
+    return FIRST_WORK + FIRST_WORK_PER_OPERATION * (uint64_t)part->ordinary_count;
+}
+
 static void append_best_order(gsy_history *history) {
     const gsy_history_search *search = &history->search;
     size_t count = history->order_count + search->best_count;
@@ -123,21 +127,31 @@ static gsy_history_ending search_part(gsy_history *history, gsy_history_part *pa
     if (!hard || !part->unknown_count || part->bounded) return ending;
     bound_by_reusing(history, part, terms);
     if (part->bound == part->known_count) return ending;
+
+    /* The key has failed. Its longest order is not worth the whole budget. */
+    terms.work = GSY_MAX(terms.work, usual_work(part));
     return gsy_history_run(&history->search, &history->spec, part, terms);
+}
+
+static const char *reason_for(gsy_history_ending ending) {
+    switch (ending) {
+    case GSY_SEARCH_OUT_OF_TIME: return "the time budget ran out";
+    case GSY_SEARCH_OUT_OF_MEMORY: return "the memory budget ran out";
+    case GSY_SEARCH_OUT_OF_WORK: return "the search for a longer order was cut short";
+    default: return NULL;
+    }
 }
 
 /* Returns false if the whole check is over. */
 static bool settle_part(gsy_history *history, gsy_history_part *part, gsy_history_terms terms) {
     gsy_history_ending ending = search_part(history, part, terms);
-    if (ending == GSY_SEARCH_OUT_OF_WORK) return true;
-    part->settled = true;
-    const char *reason = ending == GSY_SEARCH_OUT_OF_TIME     ? "the time budget ran out"
-                         : ending == GSY_SEARCH_OUT_OF_MEMORY ? "the memory budget ran out"
-                                                              : NULL;
+    const char *reason = reason_for(ending);
     if (ending == GSY_SEARCH_EXHAUSTED || part->bound < part->known_count) {
         conclude_violation(history, part, reason);
         return false;
     }
+    if (ending == GSY_SEARCH_OUT_OF_WORK) return true;
+    part->settled = true;
     if (reason) {
         history->verdict = GSY_HISTORY_UNKNOWN;
         history->reason = reason;
@@ -150,8 +164,7 @@ static bool settle_part(gsy_history *history, gsy_history_part *part, gsy_histor
 static uint64_t allowance_of(const gsy_history *history, const gsy_history_part *part,
                              uint64_t scale) {
     if (history->part_count == 1 && !part->unknown_count) return UINT64_MAX;
-    uint64_t first = FIRST_WORK + FIRST_WORK_PER_OPERATION * (uint64_t)part->ordinary_count;
-    return scale * (history->first_work ? history->first_work : first);
+    return scale * (history->first_work ? history->first_work : usual_work(part));
 }
 
 static void search_in_rounds(gsy_history *history) {
@@ -165,12 +178,6 @@ static void search_in_rounds(gsy_history *history) {
             terms.work = allowance_of(history, part, scale);
             if (!settle_part(history, part, terms)) return;
             left -= part->settled;
-            if (!part->settled && part->bound < part->known_count) {
-                /* This key has failed. All that remains is to find its longest order. */
-                terms.work = UINT64_MAX;
-                settle_part(history, part, terms);
-                return;
-            }
         }
     }
 }

@@ -48,7 +48,7 @@ static void write_longest_order(gsy_history *history, FILE *out) {
     const gsy_history_spec *spec = &history->spec;
     size_t count = history->order_count, hidden = count - GSY_MIN(count, EXPLAINED_STEPS);
     fprintf(out, "  the longest valid order%s has %zu operation%s%s\n",
-            history->reason ? " found within the budget" : "", count, count == 1 ? "" : "s",
+            history->reason ? " that was found" : "", count, count == 1 ? "" : "s",
             hidden  ? ", and ends:"
             : count ? ":"
                     : "");

@@ -1,0 +1,163 @@
+/* `gainsay check` as a user runs it. */
+#include "support/support.h"
+
+#define CHECK BUILD_DIR "/bin/gainsay check "
+
+static const char good[] =
+    "0 :invoke :write 1\n0 :ok :write 1\n1 :invoke :read nil\n1 :ok :read 1\n";
+static const char bad[] =
+    "0 :invoke :write 1\n0 :ok :write 1\n1 :invoke :read nil\n1 :ok :read 2\n";
+
+static finished check(const char *arguments, const char *history) {
+    enter_scratch();
+    write_file("h", history);
+    return shell(CHECK "%s h", arguments);
+}
+
+static void assert_refused(finished run, const char *message) {
+    assert_int_equal(run.status, 2);
+    assert_string_equal(run.out, "");
+    assert_contains(run.err, message);
+}
+
+/* One process does each "f argument result" in turn. */
+#define DID(f, argument, result) "0 :invoke :" f " " argument "\n0 :ok :" f " " result "\n"
+
+TEST(a_violation_is_explained_with_lines) {
+    finished run = check("--model register", bad);
+    assert_int_equal(run.status, 1);
+    assert_string_equal(run.out, "h: not linearizable\n"
+                                 "  the longest valid order has 1 operation:\n"
+                                 "    line 1: process 0 write 1 (ends on line 2)  leaves 1\n"
+                                 "  this cannot come next:\n"
+                                 "    line 3: process 1 read -> 2 (ends on line 4)\n");
+}
+
+TEST(models_say_what_the_order_leaves) {
+    finished run = check("--model kv --independent", DID("put", "[7 \"a\"]", "[7 \"a\"]")
+                                                         DID("append", "[7 \"b\"]", "[7 \"b\"]")
+                                                             DID("get", "[7 nil]", "[7 \"ba\"]"));
+    assert_contains(run.out, "  all of these are on key 7\n  the order leaves \"ab\"\n");
+    run =
+        check("--model set", DID("add", "1", "1") DID("add", "2", "2") DID("read", "nil", "[3 2]"));
+    assert_contains(run.out, "  the read lacks #{1}\n  the read should not have #{3}\n");
+    run = check("--model queue",
+                DID("enqueue", "1", "1") DID("enqueue", "2", "2") DID("dequeue", "nil", "2"));
+    assert_contains(run.out,
+                    "leaves [1 2]\n  this cannot come next:\n    line 5: process 0 dequeue -> 2");
+}
+
+TEST(standard_input_is_read) {
+    enter_scratch();
+    write_file("good", good);
+    assert_string_equal(shell(CHECK "--model register <good").out, "<stdin>: linearizable\n");
+    assert_int_equal(shell("cat good | " CHECK "- --model=register").status, 0);
+    assert_refused(shell(CHECK "--model register"), "<stdin>:1: the history has no operations");
+}
+
+static void write_hard(const char *path) {
+    FILE *file = fopen(path, "w");
+    for (int i = 0; i < 80; i++)
+        fprintf(file, "%d :%s :write %d\n", i % 40, i < 40 ? "invoke" : "ok", i % 40);
+    fputs(DID("read", "nil", "-1"), file);
+    fclose(file);
+}
+
+TEST(every_file_is_checked_and_the_gravest_status_wins) {
+    enter_scratch();
+    write_file("good", good);
+    write_file("bad", bad);
+    write_hard("hard");
+    finished run = shell(CHECK "--model register --time 0.05 hard good");
+    assert_int_equal(run.status, 3);
+    assert_contains(run.out, "hard: unknown: the time budget ran out");
+    run = shell(CHECK "--model register --memory 1 bad hard good");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.out, "hard: unknown: the memory budget ran out");
+    run = shell(CHECK "--model register missing bad good");
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, "missing: No such file");
+    assert_contains(run.out, "good: linearizable");
+}
+
+TEST(states_that_outgrow_the_budget_are_no_violation) {
+    const char *history = "";
+    for (int i = 0; i < 50; i++)
+        history = formatted("%s" DID("enqueue", "%d", "%d"), history, i, i);
+    assert_int_equal(check("--model queue", history).status, 0);
+    assert_int_equal(check("--model queue --memory 0.002", history).status, 3);
+}
+
+TEST(a_failed_cas_compared_false_unless_it_had_an_error) {
+    const char *start = DID("write", "1", "1") "0 :invoke :cas [1 2]\n0 :fail :cas";
+    finished run = check("--model cas-register", formatted("%s [1 2]", start));
+    assert_int_equal(run.status, 1);
+    assert_contains(run.out, "pass --ignore-failed-cas");
+    assert_int_equal(shell(CHECK "--model cas-register --ignore-failed-cas h").status, 0);
+    assert_int_equal(check("--model cas-register", formatted("%s [1 2] :refused", start)).status,
+                     0);
+    assert_int_equal(check("--model cas-register", formatted("%s :timed-out", start)).status, 0);
+}
+
+TEST(the_initial_value_can_be_given) {
+    assert_int_equal(check("--model register", DID("read", "nil", "5")).status, 1);
+    assert_int_equal(shell(CHECK "--model register --initial 5 h").status, 0);
+    assert_int_equal(shell(CHECK "--model counter --initial 5 h").status, 0);
+    assert_int_equal(check("--model kv --initial 5", DID("get", "nil", "5")).status, 0);
+    assert_int_equal(check("--model kv --initial 5", DID("get", "nil", "\"5\"")).status, 1);
+    assert_refused(check("--model register --initial '[5'", good), "--initial needs one EDN value");
+    assert_refused(check("--model mutex --initial 5", good), "does not apply");
+}
+
+TEST(a_counter_does_not_wrap) {
+#define MOST "9223372036854775807"
+    assert_int_equal(check("--model counter",
+                           DID("add", MOST, MOST) DID("add", MOST, MOST) DID("read", "nil", "-2"))
+                         .status,
+                     1);
+}
+
+TEST(what_a_model_cannot_mean_is_refused) {
+    assert_refused(check("--model mutex", good),
+                   "h:1: the model mutex has acquire, release, but not :write");
+    assert_refused(check("--model cas-register", DID("cas", "1", "1")),
+                   "h:1: cas needs [expected new], not 1");
+    assert_refused(check("--model counter", DID("read", "nil", "1.5")), "h:2: a counter needs");
+    assert_refused(check("--model kv", DID("append", "1", "1")), "h:1: append needs a string");
+    assert_refused(check("--model set", DID("read", "nil", "1")), "h:2: a read of a set returns");
+    assert_refused(check("--model set", DID("contains", "1", "1")), "h:2: contains returns");
+    assert_refused(check("--model queue", DID("enqueue", "nil", "nil")), "h:1: nil cannot be");
+    assert_refused(check("--model register --independent", good), "h:1: --independent needs");
+}
+
+TEST(bad_usage_and_unreadable_files_are_refused) {
+    assert_refused(check("", good), "needs --model");
+    assert_refused(check("--model stack", good), "there is no model 'stack'");
+    assert_refused(check("--model kv --time 0", good), "--time needs");
+    assert_refused(check("--model kv --memory 1G", good), "--memory needs");
+    assert_refused(check("--fast", good), "no option '--fast'");
+    assert_refused(shell(CHECK "--model"), "a value must follow '--model'");
+    assert_refused(shell(BUILD_DIR "/bin/gainsay chekc"), "no command 'chekc'");
+    assert_contains(shell(CHECK "--help").out, "up to 1024 MiB");
+    assert_refused(shell(CHECK "--model kv ."), ".: Is a directory");
+    assert_refused(shell("printf '\\377\\376{\\0' | " CHECK "--model kv"),
+                   "<stdin>:1: a zero byte");
+    assert_refused(shell("truncate -s 1025M big; " CHECK "--model kv big"), "limit of 1024 MiB");
+    assert_refused(shell(CHECK "--model kv \"$(printf 'a\\033b')\""), "a\\033b: No such file");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_violation_is_explained_with_lines),
+        cmocka_unit_test(models_say_what_the_order_leaves),
+        cmocka_unit_test(standard_input_is_read),
+        cmocka_unit_test(every_file_is_checked_and_the_gravest_status_wins),
+        cmocka_unit_test(states_that_outgrow_the_budget_are_no_violation),
+        cmocka_unit_test(a_failed_cas_compared_false_unless_it_had_an_error),
+        cmocka_unit_test(the_initial_value_can_be_given),
+        cmocka_unit_test(a_counter_does_not_wrap),
+        cmocka_unit_test(what_a_model_cannot_mean_is_refused),
+        cmocka_unit_test(bad_usage_and_unreadable_files_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

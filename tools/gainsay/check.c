@@ -1,0 +1,133 @@
+#include "tool.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_SECONDS = 60, DEFAULT_MIB = 2048, GO_ON = -1 };
+
+static void write_models(FILE *out) {
+    for (const gsy_checked_model *const *model = gsy_checked_models; *model; model++) {
+        fprintf(out, "  %-14s", (*model)->name);
+        for (const char *const *verb = (*model)->verbs; *verb; verb++)
+            fprintf(out, "%s%s", *verb, verb[1] ? ", " : "\n");
+    }
+}
+
+static void write_help(void) {
+    printf("usage: gainsay check --model MODEL [OPTION...] [FILE...]\n\n"
+           "Checks each history for linearizability. It may be Jepsen's log lines, EDN or JSON\n"
+           "Lines, of up to %d MiB, with values nested up to %d deep. With no FILE, or with -,\n"
+           "reads standard input.\n\n"
+           "  --model MODEL        one of the models below\n"
+           "  --initial VALUE      what a register, a counter or each key of a kv starts as (EDN)\n"
+           "  --independent        every value is [key value], as jepsen.independent writes them\n"
+           "  --ignore-failed-cas  a failed cas says nothing, not that its comparison was false\n"
+           "  --time SECONDS       budget of each file's search (default %d)\n"
+           "  --memory MIB         budget of each file's search (default %d)\n\n",
+           GSY_MAX_FILE_BYTES >> 20, GSY_MAX_NESTING, DEFAULT_SECONDS, DEFAULT_MIB);
+    write_models(stdout);
+    puts("\nExit status: 0 linearizable, 1 not, 2 bad input or usage, 3 unknown.");
+}
+
+/* Reads a positive amount and gives it in a finer unit, at least 1. */
+static bool read_amount(const char *text, double scale, uint64_t *amount) {
+    char *end;
+    double given = gsy_read_double(text, &end);
+    if (*end || !(given > 0)) return false;
+    *amount = (uint64_t)GSY_MAX(1, GSY_MIN(given * scale, (double)(SIZE_MAX / 4)));
+    return true;
+}
+
+static int read_option(int option, gsy_trial_settings *settings) {
+    uint64_t bytes;
+    switch (option) {
+    case 'm':
+        settings->model = gsy_find_checked_model(optarg);
+        if (settings->model) return GO_ON;
+        gsy_tool_complain("there is no model", optarg);
+        write_models(stderr);
+        return GSY_TOOL_BAD_USAGE;
+    case 'i': settings->initial = optarg; return GO_ON;
+    case 'k': settings->independent = true; return GO_ON;
+    case 'f': settings->ignore_failed_cas = true; return GO_ON;
+    case 't':
+        if (read_amount(optarg, 1000, &settings->timeout_ms)) return GO_ON;
+        return gsy_tool_complain("--time needs a positive number of seconds, not", optarg);
+    case 'b':
+        if (!read_amount(optarg, 1 << 20, &bytes))
+            return gsy_tool_complain("--memory needs a positive number of MiB, not", optarg);
+        settings->memory_bytes = (size_t)bytes;
+        return GO_ON;
+    default: write_help(); return 0;
+    }
+}
+
+static int read_options(int argc, char **argv, gsy_trial_settings *settings) {
+    static const struct option options[] = {
+        {"model", required_argument, NULL, 'm'}, {"initial", required_argument, NULL, 'i'},
+        {"independent", no_argument, NULL, 'k'}, {"ignore-failed-cas", no_argument, NULL, 'f'},
+        {"time", required_argument, NULL, 't'},  {"memory", required_argument, NULL, 'b'},
+        {"help", no_argument, NULL, 'h'},        {0}};
+    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        if (option == ':') return gsy_tool_complain("a value must follow", argv[optind - 1]);
+        if (option == '?') {
+            bool is_long = optind > 1 && !strncmp(argv[optind - 1], "--", 2);
+            return gsy_tool_complain("see check --help: there is no option",
+                                     is_long ? argv[optind - 1] : (char[]){'-', (char)optopt, 0});
+        }
+        int status = read_option(option, settings);
+        if (status != GO_ON) return status;
+    }
+    if (!settings->model) {
+        fputs("gainsay: check needs --model, with one of these:\n", stderr);
+        write_models(stderr);
+        return GSY_TOOL_BAD_USAGE;
+    }
+    if (settings->initial && !settings->model->takes_initial)
+        return gsy_tool_complain("--initial does not apply to the model", settings->model->name);
+    return GO_ON;
+}
+
+static bool read_path(gsy_recording *recording, const char *path) {
+    if (!strcmp(path, "-")) return gsy_read_stream(recording, stdin);
+    FILE *file = fopen(path, "rb");
+    if (!file) return gsy_refuse(recording, 0, "%s", strerror(errno));
+    bool read = gsy_read_stream(recording, file);
+    fclose(file);
+    return read;
+}
+
+static gsy_history_verdict check_path(const gsy_trial_settings *settings, const char *path) {
+    const char *name = strcmp(path, "-") ? path : "<stdin>";
+    gsy_history_verdict verdict = GSY_HISTORY_MISUSE;
+    gsy_trial trial;
+    gsy_trial_start(&trial, settings);
+    if (read_path(&trial.recording, path) && gsy_trial_prepare(&trial)) {
+        gsy_trial_judge(&trial);
+        gsy_write_verdict(stdout, name, &trial);
+        fflush(stdout);
+        verdict = trial.verdict;
+    } else {
+        gsy_write_refusal(stderr, name, &trial.recording);
+    }
+    gsy_trial_free(&trial);
+    return verdict;
+}
+
+int gsy_check_main(int argc, char **argv) {
+    static const int gravity[] = {
+        [GSY_HISTORY_UNKNOWN] = 1, [GSY_HISTORY_VIOLATION] = 2, [GSY_HISTORY_MISUSE] = 3};
+    gsy_trial_settings settings = {.timeout_ms = (uint64_t)DEFAULT_SECONDS * 1000,
+                                   .memory_bytes = (size_t)DEFAULT_MIB << 20};
+    int status = read_options(argc, argv, &settings);
+    if (status != GO_ON) return status;
+    if (optind == argc) return (int)check_path(&settings, "-");
+    gsy_history_verdict worst = GSY_HISTORY_LINEARIZABLE;
+    for (int i = optind; i < argc; i++) {
+        gsy_history_verdict verdict = check_path(&settings, argv[i]);
+        if (gravity[verdict] > gravity[worst]) worst = verdict;
+    }
+    return (int)worst;
+}

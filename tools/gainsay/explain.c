@@ -1,0 +1,30 @@
+#include "tool.h"
+
+#include <string.h>
+
+void gsy_write_refusal(FILE *out, const char *name, const gsy_recording *recording) {
+    gsy_write_plain(out, name, strlen(name));
+    if (recording->error_line) fprintf(out, ":%zu", recording->error_line);
+    fprintf(out, ": %s\n", recording->error);
+}
+
+void gsy_write_verdict(FILE *out, const char *name, gsy_trial *trial) {
+    gsy_write_plain(out, name, strlen(name));
+    fputs(": ", out);
+    if (trial->verdict == GSY_HISTORY_UNKNOWN) {
+        fprintf(out, "unknown: %s (see --time and --memory)\n",
+                trial->overflowed ? "the memory budget ran out"
+                                  : gsy_history_reason(trial->history));
+        return;
+    }
+    gsy_history_explain(trial->history, out);
+    if (trial->verdict != GSY_HISTORY_VIOLATION) return;
+
+    gsy_datum key = gsy_blocked_action(trial)->operation->key;
+    if (key != GSY_NIL) {
+        fputs("  all of these are on key ", out);
+        gsy_write_datum(out, trial->data, key);
+        fputc('\n', out);
+    }
+    if (trial->settings.model->remark) trial->settings.model->remark(out, trial);
+}

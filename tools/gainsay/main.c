@@ -1,0 +1,47 @@
+#include "tool.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+} subcommands[] = {
+    {"check", "check recorded histories for linearizability", gsy_check_main},
+};
+
+int gsy_tool_complain(const char *message, const char *given) {
+    fprintf(stderr, "gainsay: %s '", message);
+    gsy_write_plain(stderr, given, strlen(given));
+    fputs("'\n", stderr);
+    return GSY_TOOL_BAD_USAGE;
+}
+
+static void write_usage(FILE *out) {
+    fputs("usage: gainsay COMMAND [ARGUMENT...]\n\n", out);
+    for (size_t i = 0; i < GSY_COUNT(subcommands); i++)
+        fprintf(out, "  %-7s %s\n", subcommands[i].name, subcommands[i].summary);
+    fputs("\nEach command has a --help. gainsay --version prints the version.\n", out);
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        write_usage(stderr);
+        return GSY_TOOL_BAD_USAGE;
+    }
+    for (size_t i = 0; i < GSY_COUNT(subcommands); i++)
+        if (!strcmp(argv[1], subcommands[i].name)) return subcommands[i].run(argc - 1, argv + 1);
+    if (!strcmp(argv[1], "--version"))
+        puts("gainsay " GSY_VERSION);
+    else if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+        write_usage(stdout);
+    else
+        return gsy_tool_complain("see --help: there is no command", argv[1]);
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    int status = dispatch(argc, argv);
+    if (!fflush(stdout) && !ferror(stdout)) return status;
+    fputs("gainsay: cannot write to standard output\n", stderr);
+    return GSY_TOOL_BAD_USAGE;
+}

@@ -1,0 +1,150 @@
+/* Keys whose values start as the empty string, which nil also stands for.
+ *
+ * All that matters about a string is which results of get it may still grow into. Those results are
+ * sorted, so a state is the run of them that start with the string. Every string that starts none
+ * is the same state, which spares the search all the orders of appends that nobody saw. */
+#include "models/models.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GET, PUT, APPEND, DELETE };
+
+typedef struct {
+    gsy_datum key, value;
+} result;
+
+typedef struct {
+    size_t count;
+    result results[];
+} sorted_results;
+
+typedef struct {
+    uint32_t first, end, size; /* all 0 if the run is empty */
+} run;
+
+static bool decode(gsy_trial *trial, gsy_action *action) {
+    if (action->verb == GET) gsy_decode_reading(action);
+    if (action->value == GSY_NIL || action->verb == DELETE)
+        action->value = gsy_datum_of(trial->data, GSY_DATUM_STRING, "", 0);
+    return action->verb != APPEND || gsy_kind_of(trial->data, action->value) == GSY_DATUM_STRING ||
+           gsy_refuse_datum(&trial->recording, action->operation->line,
+                            "append needs a string, not", action->value);
+}
+
+/* Compares what `whole` has from `offset` on with `piece`, as far as the piece goes. */
+static int compare_piece(const gsy_data *data, gsy_datum whole, size_t offset, gsy_datum piece) {
+    size_t left = gsy_size_of(data, whole) - offset, size = gsy_size_of(data, piece);
+    int order = (int)gsy_kind_of(data, whole) - (int)gsy_kind_of(data, piece);
+    if (!order)
+        order = memcmp(gsy_text_of(data, whole) + offset, gsy_text_of(data, piece),
+                       GSY_MIN(left, size));
+    return order ? order : -(left < size);
+}
+
+static int compare_results(const void *a, const void *b, void *data) {
+    const result *left = a, *right = b;
+    if (left->key != right->key) return left->key < right->key ? -1 : 1;
+    if (left->value == right->value) return 0;
+    return compare_piece(data, left->value, 0, right->value) < 0 ? -1 : 1;
+}
+
+static bool prepare(gsy_trial *trial) {
+    sorted_results *sorted = gsy_allocate(1, sizeof *sorted + trial->count * sizeof(result));
+    trial->notes = sorted;
+    for (const gsy_action *action = trial->actions; action < trial->actions + trial->count;
+         action++)
+        if (action->verb == GET && !action->dropped)
+            sorted->results[sorted->count++] = (result){action->part, action->value};
+    qsort_r(sorted->results, sorted->count, sizeof(result), compare_results, trial->data);
+    if (trial->initial == GSY_NIL)
+        trial->initial = gsy_datum_of(trial->data, GSY_DATUM_STRING, "", 0);
+    return true;
+}
+
+/* The first result of the run that compares at least `least` with the key and the piece. */
+static uint32_t bisect(const gsy_trial *trial, run within, gsy_datum key, gsy_datum piece,
+                       int least) {
+    const result *results = ((const sorted_results *)trial->notes)->results;
+    while (within.first < within.end) {
+        uint32_t middle = within.first + (within.end - within.first) / 2;
+        int order = (results[middle].key > key) - (results[middle].key < key);
+        if (!order) order = compare_piece(trial->data, results[middle].value, within.size, piece);
+        if (order < least)
+            within.first = middle + 1;
+        else
+            within.end = middle;
+    }
+    return within.first;
+}
+
+static run extended(const gsy_trial *trial, run from, gsy_datum key, gsy_datum piece) {
+    uint32_t first = bisect(trial, from, key, piece, 0), end = bisect(trial, from, key, piece, 1);
+    if (first == end) return (run){0};
+    return (run){first, end, from.size + (uint32_t)gsy_size_of(trial->data, piece)};
+}
+
+static run run_of(const gsy_trial *trial, gsy_datum key, gsy_datum value) {
+    run all = {.end = (uint32_t)((const sorted_results *)trial->notes)->count};
+    return extended(trial, all, key, value);
+}
+
+static void init(void *state, uint64_t key, void *context) {
+    const gsy_trial *trial = context;
+    *(run *)state = run_of(trial, (gsy_datum)key, trial->initial);
+}
+
+/* After an append to a value that is not a string, no get is valid until the next put. */
+static bool step(void *state, const void *operation, bool known, void *context) {
+    const gsy_trial *trial = context;
+    const gsy_action *action = operation;
+    run *held = state;
+    if (action->verb == GET) {
+        const result *shortest = &((const sorted_results *)trial->notes)->results[held->first];
+        return !known || (held->end && shortest->value == action->value &&
+                          held->size == gsy_size_of(trial->data, action->value));
+    }
+    *held = action->verb == APPEND ? extended(trial, *held, action->part, action->value)
+                                   : run_of(trial, action->part, action->value);
+    return true;
+}
+
+/* A state does not know its string, so that is put together from the order. */
+static void remark(FILE *out, gsy_trial *trial) {
+    size_t count, size;
+    const size_t *order = gsy_history_order(trial->history, &count);
+    gsy_datum held = trial->initial;
+    size_t start = count;
+    for (; start; start--) {
+        const gsy_action *action = gsy_history_operation(trial->history, order[start - 1]);
+        if (action->verb == APPEND) continue;
+        held = action->value;
+        break;
+    }
+    char *text;
+    FILE *joined = gsy_text_open(&text, &size);
+    fwrite(gsy_text_of(trial->data, held), 1, gsy_size_of(trial->data, held), joined);
+    for (size_t i = start; i < count; i++) {
+        gsy_datum piece =
+            ((const gsy_action *)gsy_history_operation(trial->history, order[i]))->value;
+        fwrite(gsy_text_of(trial->data, piece), 1, gsy_size_of(trial->data, piece), joined);
+    }
+    gsy_text_close(joined);
+    bool is_string = gsy_kind_of(trial->data, held) == GSY_DATUM_STRING;
+    if (is_string) held = gsy_datum_of(trial->data, GSY_DATUM_STRING, text, size);
+    free(text);
+    fputs("  the order leaves ", out);
+    gsy_write_datum(out, trial->data, held);
+    fputs(is_string || start == count ? "\n" : " and an append to it, which is not a string\n",
+          out);
+}
+
+const gsy_checked_model gsy_kv_model = {.name = "kv",
+                                        .verbs = {"get", "put", "append", "delete"},
+                                        .state_size = sizeof(run),
+                                        .takes_initial = true,
+                                        .decode = decode,
+                                        .prepare = prepare,
+                                        .init = init,
+                                        .step = step,
+                                        .remark = remark};

@@ -1,0 +1,113 @@
+/* The models of `gainsay check`. Each is one file and one line in trial.c. */
+#ifndef GSY_TOOL_MODELS_H
+#define GSY_TOOL_MODELS_H
+
+#include "read/read.h"
+
+#include <gainsay/history.h>
+
+/* An operation as its model understands it. */
+typedef struct {
+    const gsy_operation *operation;
+    int verb;        /* an index into the model's verbs */
+    gsy_datum value; /* the argument, or else the result; `decode` may change it */
+    gsy_datum other; /* the model's own, like `number` */
+    int64_t number;
+    gsy_datum part; /* the key, unless the model can split further */
+    uint64_t called, returned;
+    bool dropped; /* it had no effect, or none that anything could see */
+    bool read_only;
+} gsy_action;
+
+typedef struct gsy_trial gsy_trial;
+
+typedef struct {
+    const char *name;
+    const char *verbs[6]; /* ends with NULL */
+    size_t state_size;
+    bool takes_initial;
+    bool has_quick_form; /* see gsy_trial.quick */
+
+    /* Both may be NULL. `decode` sees each action and may refuse it; `prepare` then sees them all.
+     */
+    bool (*decode)(gsy_trial *trial, gsy_action *action);
+    bool (*prepare)(gsy_trial *trial);
+
+    /* As in gsy_history_spec. The operations are actions and the context is the trial. */
+    void (*init)(void *state, uint64_t key, void *context);
+    bool (*step)(void *state, const void *operation, bool known, void *context);
+    void (*write_state)(FILE *out, const void *state, void *context);
+
+    void (*remark)(FILE *out, gsy_trial *trial); /* lines to end an explanation with */
+} gsy_checked_model;
+
+extern const gsy_checked_model gsy_register_model, gsy_cas_register_model, gsy_kv_model,
+    gsy_counter_model, gsy_set_model, gsy_queue_model, gsy_mutex_model;
+extern const gsy_checked_model *const gsy_checked_models[]; /* ends with NULL */
+const gsy_checked_model *gsy_find_checked_model(const char *name);
+
+typedef struct {
+    const gsy_checked_model *model;
+    const char *initial; /* EDN, or NULL */
+    bool independent, ignore_failed_cas;
+    uint64_t timeout_ms;
+    size_t memory_bytes;
+} gsy_trial_settings;
+
+/* One history under one model. */
+struct gsy_trial {
+    gsy_trial_settings settings;
+    gsy_recording recording;
+    gsy_data *data;
+    gsy_action *actions; /* one for each operation */
+    size_t count;
+    void *notes; /* the model's own, freed with the trial */
+
+    size_t data_bytes_max;
+    int tree_levels;
+    bool overflowed; /* states outgrew the memory budget, and steps were refused for that */
+
+    /* The model is in a form that gives the same verdict far sooner but explains it less well, so a
+     * violation is then looked for again in the plain form. */
+    bool quick;
+
+    gsy_history *history;
+    gsy_history_spec spec;
+    gsy_history_verdict verdict;
+    gsy_datum initial;
+};
+
+/* Start, read into `recording`, prepare, judge. An error is left in the recording. */
+void gsy_trial_start(gsy_trial *trial, const gsy_trial_settings *settings);
+bool gsy_trial_prepare(gsy_trial *trial);
+void gsy_trial_judge(gsy_trial *trial);
+void gsy_trial_free(gsy_trial *trial);
+
+static inline bool gsy_action_is_ok(const gsy_action *action) {
+    return action->operation->ended == GSY_ENDED_OK;
+}
+
+/* For a verb that only reports: its value is its result. */
+void gsy_decode_reading(gsy_action *action);
+const gsy_action *gsy_blocked_action(const gsy_trial *trial);
+
+/* ---- sight.c. An unknown operation that only puts a value in place can wait for the first one
+ * that could see it, and is of no use if none could. Fewer are then in play at a time. */
+
+uint64_t *gsy_sightings_new(const gsy_trial *trial); /* by datum: the first call that sees it */
+void gsy_sight(uint64_t *sightings, gsy_datum datum, const gsy_action *by);
+void gsy_delay_until(gsy_action *action, uint64_t first_sight);
+
+/* ---- tree.c. An array of data that is itself a datum, so that a state of any size is one word.
+ * GSY_NIL is the tree in which every item is nil. */
+
+void gsy_tree_fit(gsy_trial *trial, size_t size); /* once, before any tree is made */
+gsy_datum gsy_tree_get(const gsy_trial *trial, gsy_datum tree, size_t index);
+size_t gsy_tree_next(const gsy_trial *trial, gsy_datum tree, size_t from); /* or GSY_HISTORY_NONE */
+bool gsy_tree_put(gsy_trial *trial, gsy_datum *tree, size_t index, gsy_datum item);
+gsy_datum gsy_tree_of_members(gsy_trial *trial, gsy_datum set); /* true at each member's number */
+
+/* The items that are not nil, in order, or else their indexes, as a list or a set. */
+gsy_datum gsy_tree_collect(gsy_trial *trial, gsy_datum tree, bool indexes);
+
+#endif

@@ -1,0 +1,22 @@
+/* A lock that starts free. It has no owner: a client that crashed comes back as another process. */
+#include "models/models.h"
+
+enum { ACQUIRE, RELEASE };
+
+static bool step(void *state, const void *operation, bool known, void *context) {
+    (void)known, (void)context;
+    bool *held = state;
+    *held = !*held;
+    return *held == (((const gsy_action *)operation)->verb == ACQUIRE);
+}
+
+static void write_state(FILE *out, const void *state, void *context) {
+    (void)context;
+    fputs(*(const bool *)state ? "it held" : "it free", out);
+}
+
+const gsy_checked_model gsy_mutex_model = {.name = "mutex",
+                                           .verbs = {"acquire", "release"},
+                                           .state_size = sizeof(bool),
+                                           .step = step,
+                                           .write_state = write_state};

@@ -1,0 +1,107 @@
+/* First in, first out. A dequeue that returns nil found the queue empty.
+ *
+ * A wrong order of two enqueues shows only when they reach the head, and a search that waits for
+ * that takes time exponential in the queue's length. The quick form never orders them. Its state is
+ * a bag, and an element may leave unless the bag holds one whose enqueue returned before its own
+ * was called. That accepts the same histories. */
+#include "models/models.h"
+
+#include <stdlib.h>
+
+enum { ENQUEUE, DEQUEUE };
+
+typedef struct {
+    gsy_datum tree;      /* values by position; in the quick form, by their enqueue's index */
+    uint32_t head, tail; /* in the plain form */
+    uint32_t awaited;    /* in the quick form: an unknown enqueue's value, which must leave next */
+} queue;
+
+static bool decode(gsy_trial *trial, gsy_action *action) {
+    if (action->verb == DEQUEUE) {
+        action->value = gsy_action_is_ok(action) ? action->operation->result : GSY_NIL;
+        action->read_only = gsy_action_is_ok(action) && action->value == GSY_NIL;
+    } else if (action->value == GSY_NIL && !action->dropped) {
+        return gsy_refuse(&trial->recording, action->operation->line,
+                          "nil cannot be enqueued, since it stands for an empty queue");
+    }
+    return true;
+}
+
+/* An unknown enqueue is of use only if its value is dequeued, and in a bag, only just before. */
+static bool prepare(gsy_trial *trial) {
+    gsy_action *end = trial->actions + trial->count;
+    uint64_t *sightings = gsy_sightings_new(trial);
+    gsy_tree_fit(trial, trial->count);
+    for (const gsy_action *action = trial->actions; action < end; action++)
+        if (action->verb == DEQUEUE) gsy_sight(sightings, action->value, action);
+    for (gsy_action *action = trial->actions; action < end; action++)
+        if (action->verb == ENQUEUE &&
+            (trial->quick || sightings[action->value] == GSY_HISTORY_NEVER))
+            gsy_delay_until(action, sightings[action->value]);
+    free(sightings);
+    return true;
+}
+
+/* Of the elements that may leave and fit the result, the one whose enqueue returned first. It holds
+ * up the most others, and any that stays in its stead remains free to leave. */
+static size_t choose_leaver(const gsy_trial *trial, const queue *q, const gsy_action *dequeue,
+                            bool known) {
+    size_t chosen = GSY_HISTORY_NONE;
+    uint64_t first_return = GSY_HISTORY_NEVER;
+    for (size_t at = 0; (at = gsy_tree_next(trial, q->tree, at)) != GSY_HISTORY_NONE; at++) {
+        const gsy_action *enqueue = &trial->actions[at];
+        if (enqueue->operation->called > first_return) break;
+        first_return = GSY_MIN(first_return, enqueue->returned);
+        if (known && enqueue->value != dequeue->value) continue;
+        if (q->awaited && enqueue->returned != GSY_HISTORY_NEVER) continue;
+        if (chosen == GSY_HISTORY_NONE || enqueue->returned < trial->actions[chosen].returned)
+            chosen = at;
+    }
+    return chosen;
+}
+
+static bool step_bag(gsy_trial *trial, queue *q, const gsy_action *action, bool known) {
+    if (q->awaited && (action->verb == ENQUEUE || action->value != q->awaited)) return false;
+    if (action->verb == ENQUEUE) {
+        if (!known) q->awaited = action->value;
+        return gsy_tree_put(trial, &q->tree, (size_t)(action - trial->actions), action->value);
+    }
+    if (action->read_only) return q->tree == GSY_NIL;
+    size_t leaver = choose_leaver(trial, q, action, known);
+    q->awaited = GSY_NIL;
+    return leaver != GSY_HISTORY_NONE && gsy_tree_put(trial, &q->tree, leaver, GSY_NIL);
+}
+
+static bool step(void *state, const void *operation, bool known, void *context) {
+    gsy_trial *trial = context;
+    const gsy_action *action = operation;
+    queue *q = state;
+    if (trial->quick) return step_bag(trial, q, action, known);
+    if (action->verb == ENQUEUE)
+        return q->tail < trial->count && gsy_tree_put(trial, &q->tree, q->tail++, action->value);
+    if (q->head == q->tail) return action->read_only;
+    if (known && gsy_tree_get(trial, q->tree, q->head) != action->value) return false;
+    return gsy_tree_put(trial, &q->tree, q->head++, GSY_NIL);
+}
+
+static void write_state(FILE *out, const void *state, void *context) {
+    gsy_trial *trial = context;
+    gsy_write_datum(out, trial->data, gsy_tree_collect(trial, ((const queue *)state)->tree, false));
+}
+
+static void remark(FILE *out, gsy_trial *trial) {
+    if (trial->quick)
+        fputs(
+            "  Enqueues that overlap are not put in order here: either element may leave first.\n",
+            out);
+}
+
+const gsy_checked_model gsy_queue_model = {.name = "queue",
+                                           .verbs = {"enqueue", "dequeue"},
+                                           .state_size = sizeof(queue),
+                                           .has_quick_form = true,
+                                           .decode = decode,
+                                           .prepare = prepare,
+                                           .step = step,
+                                           .write_state = write_state,
+                                           .remark = remark};

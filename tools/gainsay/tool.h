@@ -1,0 +1,19 @@
+/* The tool `gainsay`. Each subcommand is one file and one line in main.c. */
+#ifndef GSY_TOOL_H
+#define GSY_TOOL_H
+
+#include "models/models.h"
+
+enum { GSY_TOOL_BAD_USAGE = 2 };
+
+/* Each gets the arguments from its own name on, and returns the exit status. */
+int gsy_check_main(int argc, char **argv);
+
+/* Writes "gainsay: <message> '<given>'" to stderr. Returns GSY_TOOL_BAD_USAGE. */
+int gsy_tool_complain(const char *message, const char *given);
+
+/* explain.c */
+void gsy_write_verdict(FILE *out, const char *name, gsy_trial *trial);
+void gsy_write_refusal(FILE *out, const char *name, const gsy_recording *recording);
+
+#endif
