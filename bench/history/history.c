@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { RUNS = 5, ETCD_COUNT = 102 };
+enum { RUNS = 5, LONG_RUNS = 3, ETCD_COUNT = 102 };
 
 static double cpu_ms(void) {
     struct timespec now;
@@ -87,28 +87,47 @@ static void compare_pruning(void) {
     gsy_trial_free(trials);
 }
 
-static void time_growth(const char *title, workload load, gsy_history_verdict expected) {
-    double ms[2];
-    for (int i = 0; i < 2; i++) {
+/* Each run starts afresh, since a model keeps the states that it has built. */
+static double time_long_history(workload load, int operations, gsy_history_verdict expected,
+                                double *steps_each) {
+    load.operations = operations;
+    load.first_wrong = operations - 100;
+    load.clients = 5;
+    load.keys = 1;
+    session s = run_clients(load);
+    double best = 1e18;
+    for (int run = 0; run < LONG_RUNS; run++) {
         gsy_trial trial;
-        load.operations = i ? 100000 : 10000;
-        load.first_wrong = load.operations - 100;
-        load.clients = 5;
-        load.keys = 1;
-        generate_trial(&trial, load);
-        ms[i] = time_trials(&trial, 1, false);
+        start_trial(&trial, &s, AS_EDN);
+        double start = cpu_ms();
+        require(gsy_trial_prepare(&trial), "a history was refused");
+        gsy_trial_judge(&trial);
+        double spent = cpu_ms() - start;
+        best = GSY_MIN(best, spent);
         require(trial.verdict == expected, "a long history got an unexpected verdict");
+        *steps_each = (double)trial.history->search.work / operations;
         gsy_trial_free(&trial);
     }
-    printf("  %-14s%-18s%8.1f ms %8.1f ms %6.1f\n", load.model, title, ms[0], ms[1], ms[1] / ms[0]);
+    free_session(&s);
+    return best;
+}
+
+static void time_growth(const char *title, workload load, gsy_history_verdict expected) {
+    double steps[2], shorter = time_long_history(load, 10000, expected, &steps[0]);
+    double longer = time_long_history(load, 100000, expected, &steps[1]);
+    printf("  %-14s%-18s%8.1f ms %8.1f ms %6.1f %8.1f %5.1f\n", load.model, title, shorter, longer,
+           longer / shorter, steps[0], steps[1]);
 }
 
 static void compare_lengths(void) {
-    printf("%-34s%11s %11s %6s\n", "five clients; operations:", "10,000", "100,000", "ratio");
+    printf("%-34s%11s %11s %6s   work an operation\n", "five clients; operations:", "10,000",
+           "100,000", "ratio");
     for (const gsy_checked_model *const *model = gsy_checked_models; *model; model++) {
         time_growth("", (workload){(*model)->name, .values = 5}, GSY_HISTORY_LINEARIZABLE);
     }
     time_growth("1% unknown", (workload){"cas-register", .values = 5, .lost = 10},
+                GSY_HISTORY_LINEARIZABLE);
+    time_growth("same, new values", (workload){"cas-register", .lost = 10},
                 GSY_HISTORY_LINEARIZABLE);
     time_growth("wrong at the end", (workload){"cas-register", .values = 5, .wrong = 500},
                 GSY_HISTORY_VIOLATION);

@@ -3,6 +3,7 @@
 #include "history/history.h"
 
 enum { FIRST_WORK = 1 << 18, FIRST_WORK_PER_OPERATION = 128, WORK_GROWTH = 8 };
+enum { FIRST_RECENT = 6, MANY_TIMES_RECENT = 4 };
 static const size_t default_search_bytes = (size_t)1 << 30;
 
 static const char *read_history_spec(gsy_history *history, const gsy_history_spec *given) {
@@ -115,14 +116,27 @@ static void conclude_violation(gsy_history *history, const gsy_history_part *par
 static void bound_by_reusing(gsy_history *history, gsy_history_part *part,
                              gsy_history_terms terms) {
     terms.reusing = true;
+    terms.recent = 0;
     gsy_history_ending ending = gsy_history_run(&history->search, &history->spec, part, terms);
     part->bounded = ending != GSY_SEARCH_OUT_OF_WORK;
     if (ending == GSY_SEARCH_EXHAUSTED) part->bound = history->search.best_known;
 }
 
+/* An unknown operation mostly takes effect soon or never. Where there are many, an order is first
+ * sought with the recent ones alone; if none is found, that proves nothing. */
+static gsy_history_ending search_recent_first(gsy_history *history, const gsy_history_part *part,
+                                              gsy_history_terms terms) {
+    if (part->unknown_count > terms.recent * (history->first_work ? 1 : MANY_TIMES_RECENT)) {
+        gsy_history_ending ending = gsy_history_run(&history->search, &history->spec, part, terms);
+        if (ending == GSY_SEARCH_REACHED || !history->search.narrowed) return ending;
+    }
+    terms.recent = 0;
+    return gsy_history_run(&history->search, &history->spec, part, terms);
+}
+
 static gsy_history_ending search_part(gsy_history *history, gsy_history_part *part,
                                       gsy_history_terms terms) {
-    gsy_history_ending ending = gsy_history_run(&history->search, &history->spec, part, terms);
+    gsy_history_ending ending = search_recent_first(history, part, terms);
     bool hard = ending == GSY_SEARCH_OUT_OF_WORK || ending == GSY_SEARCH_OUT_OF_MEMORY;
     if (!hard || !part->unknown_count || part->bounded) return ending;
     bound_by_reusing(history, part, terms);
@@ -130,7 +144,7 @@ static gsy_history_ending search_part(gsy_history *history, gsy_history_part *pa
 
     /* The key has failed. Its longest order is not worth the whole budget. */
     terms.work = GSY_MAX(terms.work, usual_work(part));
-    return gsy_history_run(&history->search, &history->spec, part, terms);
+    return search_recent_first(history, part, terms);
 }
 
 static const char *reason_for(gsy_history_ending ending) {
@@ -170,8 +184,9 @@ static uint64_t allowance_of(const gsy_history *history, const gsy_history_part 
 static void search_in_rounds(gsy_history *history) {
     uint64_t timeout_ms = GSY_MIN(history->spec.timeout_ms, UINT64_MAX / 4000000);
     gsy_history_terms terms = {.deadline_ns = timeout_ms ? gsy_now_ns() + timeout_ms * 1000000 : 0};
+    terms.recent = history->first_work ? 1 : FIRST_RECENT;
     size_t left = history->part_count;
-    for (uint64_t scale = 1; left; scale *= WORK_GROWTH) {
+    for (uint64_t scale = 1; left; scale *= WORK_GROWTH, terms.recent *= 2) {
         for (size_t i = 0; i < history->part_count; i++) {
             gsy_history_part *part = &history->parts[i];
             if (part->settled) continue;

@@ -139,7 +139,8 @@ typedef struct {
 
 typedef struct {
     uint64_t work, deadline_ns; /* no deadline if 0 */
-    bool reusing; /* let an unknown operation take effect many times, which only adds orders */
+    size_t recent; /* if not 0, of unknown operations with no twin try only the latest so many */
+    bool reusing;  /* let an unknown operation take effect many times, which only adds orders */
 } gsy_history_terms;
 
 typedef enum {
@@ -160,6 +161,7 @@ typedef struct {
 typedef struct {
     /* The result: the longest order met, how many known results it has, and what must follow. */
     size_t *best, best_count, best_known, blocked;
+    bool narrowed; /* `recent` kept something from being tried */
 
     const gsy_history_spec *spec;
     gsy_history_part part;
@@ -194,7 +196,10 @@ struct gsy_history {
     /* For measuring what pruning gains: no hint but `key` is used, and an unknown operation is an
      * ordinary one that returns last. */
     bool unpruned;
-    uint64_t first_work; /* if not 0, each key's first allowance, so tests can reach later rounds */
+
+    /* For tests, so that small histories reach what only hard ones would: if not 0, each key's
+     * first allowance of work, and only one unknown operation counts as recent. */
+    uint64_t first_work;
 
     gsy_history_spec spec;
     gsy_history_sorter sorter;

@@ -187,16 +187,34 @@ static size_t search_bytes(const gsy_history_search *search) {
            search->states.owned + search->memo.bytes + search->memo.states.owned;
 }
 
+/* How many unknown operations are too old to try. */
+static size_t count_stale(const gsy_history_search *search, uint64_t now) {
+    size_t called = 0, end = search->terms.recent ? search->part.unknown_count : 0;
+    while (called < end) {
+        size_t middle = called + (end - called) / 2;
+        if (search->part.unknown[middle].called <= now)
+            called = middle + 1;
+        else
+            end = middle;
+    }
+    return called - GSY_MIN(called, search->terms.recent);
+}
+
 /* Makes a link for each unknown operation that leads somewhere new. */
 static void list_unknown(gsy_history_search *search, gsy_history_frame *frame) {
     const gsy_history_entry *unknown = search->part.unknown;
     uint64_t now = search->part.ordinary[search->open[0]].returned;
     uint64_t open_hash = gsy_history_hash_open(search->open, search->open_count);
+    size_t stale = count_stale(search, now);
     frame->next = search->memo.link_count;
     for (size_t i = 0; i < search->group_count; i++) {
         const gsy_history_group *group = &search->groups[i];
         if (unknown[group->first].called > now) break;
         if (group->next == GSY_HISTORY_NONE || unknown[group->next].called > now) continue;
+        if (group->first < stale && search->twins[group->first] == GSY_HISTORY_NONE) {
+            search->narrowed = true;
+            continue;
+        }
         void *state = try_entry(search, frame, &unknown[group->next]);
         if (!state) continue;
         list_if_new(search, frame, i, open_hash, state);
@@ -272,8 +290,11 @@ static void group_unknown(gsy_history_search *search) {
 static void start_search(gsy_history_search *search) {
     search->depth = search->open_count = search->agreed = search->memo_called = 0;
     search->best_count = search->best_known = 0;
+    search->narrowed = false;
+    /* Work carries over towards the next look at the clock, or many small keys would never look. */
+    uint64_t until_look = search->next_look - GSY_MIN(search->work, search->next_look);
+    search->next_look = GSY_MIN(until_look, search->terms.work);
     search->work = 0;
-    search->next_look = GSY_MIN(WORK_BETWEEN_LOOKS, search->terms.work);
     gsy_history_memo_start(&search->memo, search->spec);
     gsy_history_states_start(&search->states, search->spec);
     gsy_history_push_initial(&search->states, search->part.key);

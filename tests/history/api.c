@@ -177,6 +177,24 @@ TEST(a_spent_budget_gives_unknown) {
     assert_int_equal(gsy_history_blocked(history), GSY_HISTORY_NONE);
 }
 
+static bool step_slowly(void *state, const void *operation, bool known, void *context) {
+    for (uint64_t start = gsy_now_ns(); gsy_now_ns() - start < 10000;)
+        continue;
+    return step(state, operation, known, context);
+}
+
+TEST(the_time_budget_covers_many_small_keys) {
+    static access writes[5000];
+    for (int i = 0; i < 5000; i++) {
+        writes[i] = (access){true, 1, i};
+        alone(&writes[i]);
+    }
+    spec.key = key;
+    spec.step = step_slowly;
+    spec.timeout_ms = 1;
+    assert_verdict(UNKNOWN);
+}
+
 static size_t own_much(const void *state, void *context) {
     (void)state, (void)context;
     return 1 << 29;
@@ -256,6 +274,7 @@ int main(void) {
         WITH_HISTORY(a_violation_is_explained),
         WITH_HISTORY(misuse_is_named),
         WITH_HISTORY(a_spent_budget_gives_unknown),
+        WITH_HISTORY(the_time_budget_covers_many_small_keys),
         WITH_HISTORY(what_states_own_counts_against_the_budget),
         WITH_HISTORY(a_hard_key_does_not_hide_a_violation_in_another),
         WITH_HISTORY(a_long_history_fits_in_linear_memory),

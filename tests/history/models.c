@@ -107,6 +107,17 @@ TEST(a_late_fault_in_a_long_queue_is_found) {
     free_session(&s);
 }
 
+TEST(old_unknown_writes_do_not_slow_a_long_history) {
+    session s = run_clients((workload){"cas-register", .seed = 3, .operations = 30000, .clients = 5,
+                                       .keys = 1, .lost = 50});
+    gsy_trial trial;
+    start_trial(&trial, &s, AS_EDN);
+    trial.spec.memory_bytes = 40 << 20;
+    assert_int_equal(gsy_history_check(trial.history, &trial.spec), GSY_HISTORY_LINEARIZABLE);
+    gsy_trial_free(&trial);
+    free_session(&s);
+}
+
 TEST(long_correct_histories_pass_with_unknown_results) {
     for (const gsy_checked_model *const *model = gsy_checked_models; *model; model++) {
         session s = run_clients((workload){.model = (*model)->name,
@@ -126,6 +137,7 @@ int main(void) {
         cmocka_unit_test(every_model_agrees_with_brute_force),
         cmocka_unit_test(quick_forms_agree_with_plain_ones),
         cmocka_unit_test(a_late_fault_in_a_long_queue_is_found),
+        cmocka_unit_test(old_unknown_writes_do_not_slow_a_long_history),
         cmocka_unit_test(long_correct_histories_pass_with_unknown_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,7 +27,7 @@ static const char *summary(const char *file) {
 }
 
 static const char *const forms[] = {
-    "INFO  jepsen.core - Running test with\n {:name \"etcd\"}\n"
+    "INFO  jepsen.core - Running test with\n {:name \"etcd\"\n :type :ok\n}\n"
     "INFO  jepsen.util - 0\t:invoke\t:cas\t[1 2]\n"
     "INFO  jepsen.util - :nemesis\t:info\t:start\t\"Cut off {:n1\n"
     "INFO  jepsen.util - 1\t:invoke\t:read\tnil\n"
@@ -120,6 +120,7 @@ TEST(each_fault_is_named_with_its_line) {
         {LOG "0 :invoke :read nil\n" LOG "0 :ok :read", "2: the line ends before its \"value\""},
         {LOG "0 :invoke :cas [1\n2]", "1: what opens here has no closing ']'"},
         {LOG "0 :invoke :read nil 0 :ok :read 1", "1: there is more after the value"},
+        {"INFO jepsen.core - Run\n0 :done :read nil", "2: the type must be"},
         {LOG "0 :done :read nil", "1: the type must be invoke, ok, fail or info, not :done"},
         {LOG "7 :ok :read 1",
          "1: this completes nothing: no operation is in progress in process 7"},

@@ -49,13 +49,33 @@ static int compare_results(const void *a, const void *b, void *data) {
     return compare_piece(data, left->value, 0, right->value) < 0 ? -1 : 1;
 }
 
+/* An unknown change whose text is in no later result may as well never have happened. */
+static bool could_be_seen(const gsy_trial *trial, size_t index) {
+    const gsy_data *data = trial->data;
+    const gsy_action *change = &trial->actions[index];
+    for (size_t i = 1; i < trial->count; i++) {
+        const gsy_action *get =
+            &trial->actions[index + i - (index + i < trial->count ? 0 : trial->count)];
+        if (get->verb == GET && !get->dropped && get->part == change->part &&
+            get->returned > change->called &&
+            memmem(gsy_text_of(data, get->value), gsy_size_of(data, get->value),
+                   gsy_text_of(data, change->value), gsy_size_of(data, change->value)))
+            return true;
+    }
+    return false;
+}
+
 static bool prepare(gsy_trial *trial) {
     sorted_results *sorted = gsy_allocate(1, sizeof *sorted + trial->count * sizeof(result));
     trial->notes = sorted;
-    for (const gsy_action *action = trial->actions; action < trial->actions + trial->count;
-         action++)
-        if (action->verb == GET && !action->dropped)
+    for (size_t i = 0; i < trial->count; i++) {
+        gsy_action *action = &trial->actions[i];
+        if (action->dropped) continue;
+        if (action->verb == GET)
             sorted->results[sorted->count++] = (result){action->part, action->value};
+        else if (action->returned == GSY_HISTORY_NEVER)
+            action->dropped = !could_be_seen(trial, i);
+    }
     qsort_r(sorted->results, sorted->count, sizeof(result), compare_results, trial->data);
     if (trial->initial == GSY_NIL)
         trial->initial = gsy_datum_of(trial->data, GSY_DATUM_STRING, "", 0);

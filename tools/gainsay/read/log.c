@@ -43,13 +43,14 @@ static bool is_process(word given) {
 /* Returns where the line's event starts, or NULL. Notes whether the logger wrote the line. */
 static const char *find_event(gsy_cursor line, bool *logged) {
     word previous = {0};
-    bool previous_leads = false, leads = true, after_logger = false;
+    bool previous_leads = false, leads = !*logged, after_logger = false;
     for (int i = 0; i < MOST_LEADING_WORDS; i++) {
         word current = next_word(&line);
         if (!current.size) break;
         if (i && is_one_of(current, ":invoke :ok :fail :info ") &&
             (previous_leads || is_process(previous)))
             return previous.text;
+        if (i == 1 && is_process(previous) && *current.text == ':') return previous.text;
         if (after_logger && is_process(current)) return current.text;
         if (i < MOST_WORDS_BEFORE_LEVEL && is_one_of(current, "TRACE DEBUG INFO WARN ERROR FATAL "))
             *logged = true;
