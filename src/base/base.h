@@ -38,6 +38,15 @@ bool gsy_read_options(void *ours, size_t size, const void *theirs);
 
 uint64_t gsy_now_ns(void); /* monotonic */
 
+/* ---- symbol.c: addresses of code in this process or one forked from it */
+
+/* Whether it lies in libc, a sanitizer or the like, and so says nothing of where a bug is. */
+bool gsy_is_runtime_code(uintptr_t address);
+
+/* "function (file:line)", or as much of that as is known; the caller frees it. This runs addr2line,
+ * so keep it for final reports. Pass a return address less one. */
+char *gsy_describe_code(uintptr_t address);
+
 /* ---- Hashing and random numbers, the same on every platform. Neither is cryptographic. */
 
 __extension__ typedef unsigned __int128 gsy_wide;

@@ -40,8 +40,9 @@ uint64_t *gsy_aside_read(gsy_case *t, const gsy_aside *aside, size_t *row_count)
     uint32_t label = gsy_intern(t, aside->label);
     bool inside = false;
     for (size_t at = 0; at < t->plan.length; at++) {
-        const gsy_node *node = &t->plan.nodes[at];
+        gsy_node *node = &t->plan.nodes[at];
         if (!node->depth) inside = node->kind == GSY_NODE_LIST && node->label == label;
+        if (inside) node->flags |= GSY_FLAG_USED;
         if (!inside || node->depth != 1) continue;
         GSY_ARENA_RESERVE(t, rows, capacity, (*row_count + 1) * aside->column_count);
         read_row(t, aside, at, rows + (*row_count)++ * aside->column_count);

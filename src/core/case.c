@@ -52,6 +52,12 @@ void gsy_case_free(gsy_case *t) {
     munmap((char *)t - offsetof(case_memory, t), sizeof(case_memory));
 }
 
+void gsy_case_adopt(gsy_case *t) {
+    t->blocks = t->block = NULL;
+    t->free_start = t->free_end = NULL;
+    t->deferred = NULL;
+}
+
 gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data) {
     jmp_buf landing, *outer = t->landing;
     gsy_scope_ scope = {t, t->depth, 0};
@@ -192,6 +198,6 @@ void gsy_case_search(gsy_case *t, uint64_t seed, uint64_t index) {
 void gsy_case_replay(gsy_case *t, gsy_mode mode) {
     t->mode = mode;
     t->fast_end = t->nodes;
-    t->random = 0;
+    t->random = t->record.misfits = 0;
     run_case(t);
 }

@@ -85,6 +85,7 @@ typedef struct {
     gsy_place place;
     uint32_t entered, reached; /* see gsy_step_enter; a node's index plus one */
     uint32_t aside_length, notes_size;
+    uint32_t misfits; /* planned values that were out of bounds */
     uint32_t verdict;
 
     /* The first failure. Failures of one kind with the same site are the same bug. */
@@ -187,6 +188,7 @@ struct gsy_case {
 /* Returns NULL, with errno set, if the memory cannot be mapped. */
 gsy_case *gsy_case_new(const gsy_test *test);
 void gsy_case_free(gsy_case *t);
+void gsy_case_adopt(gsy_case *t); /* in a new process: forgets what the last one left */
 
 /* Run one case and leave its verdict in the record. Replaying follows `t->plan`. */
 void gsy_case_search(gsy_case *t, uint64_t seed, uint64_t index);

@@ -77,6 +77,7 @@ uint64_t gsy_settle(gsy_case *t, gsy_node *node, const gsy_node *planned) {
     if (gsy_searching(t)) return node->value = calm_integer(t, node);
     gsy_number value = planned ? gsy_node_value(planned) : 0;
     gsy_number min = gsy_node_min(node), max = gsy_node_max(node);
+    t->record.misfits += planned && (value < min || value > max);
     return node->value = (uint64_t)(value < min ? min : value > max ? max : value);
 }
 

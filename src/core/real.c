@@ -65,6 +65,7 @@ static double draw_real(gsy_case *t, const char *label, double min, double max, 
     else if (planned)
         value = planned->kind == GSY_NODE_REAL ? gsy_bits_real(planned->value)
                                                : (double)gsy_node_value(planned);
+    t->record.misfits += planned && !(value >= min && value <= max) && !(flags & GSY_FLAG_NAN);
     value = gsy_real_fit(node, value);
     node->value = gsy_real_bits(value);
     return value;

@@ -84,11 +84,16 @@ uint64_t gsy_tape_hash(const gsy_tape *tape) {
     return hash;
 }
 
-void gsy_tape_renumber(gsy_tape *tape) {
+uint64_t gsy_tape_highest_object(const gsy_tape *tape) {
     uint64_t highest = 0;
     for (size_t i = 0; i < tape->length; i++)
         if (tape->nodes[i].kind == GSY_NODE_OBJECT && tape->nodes[i].value <= GSY_NODE_LIMIT)
             highest = GSY_MAX(highest, tape->nodes[i].value);
+    return highest;
+}
+
+void gsy_tape_renumber(gsy_tape *tape) {
+    uint64_t highest = gsy_tape_highest_object(tape);
     uint32_t *numbers = highest ? gsy_allocate(highest + 1, sizeof *numbers) : NULL, count = 0;
     for (size_t i = 0; i < tape->length; i++) {
         gsy_node *node = &tape->nodes[i];

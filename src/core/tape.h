@@ -127,6 +127,7 @@ uint64_t gsy_tape_hash(const gsy_tape *tape);
 
 /* Numbers the objects 1, 2, ... in order. A pick of an object that is gone becomes 0. */
 void gsy_tape_renumber(gsy_tape *tape);
+uint64_t gsy_tape_highest_object(const gsy_tape *tape);
 
 /* Drops the steps that should not matter: rejected ones, and those from `unreached` on. */
 void gsy_tape_tidy(gsy_tape *tape, size_t unreached);

@@ -34,11 +34,11 @@ typedef struct {
 
 struct gsy_shrinker {
     const gsy_shrink_subject *subject;
-    gsy_tape best, draft;
+    gsy_tape best, draft, base;
     gsy_tape recorded; /* by the last run */
     gsy_trial trial;   /* of the last try, which may have been answered from the cache */
-    uint64_t runs, improvements;
-    uint64_t run_limit; /* of the current pass */
+    uint64_t runs, tries, improvements;
+    uint64_t budget, run_limit, try_limit; /* of the current pass; an improvement renews them */
     bool stopped;
     gsy_tried *tried;
     size_t tried_count, tried_capacity;
@@ -53,7 +53,60 @@ bool gsy_try(gsy_shrinker *s);
 
 /* Whether the current pass may go on. Every loop of a pass checks it. */
 static inline bool gsy_may_try(const gsy_shrinker *s) {
-    return !s->stopped && s->runs < s->run_limit;
+    return !s->stopped && s->runs < s->run_limit && s->tries < s->try_limit;
 }
+
+/* ---- adaptive.c: searches that take a number of runs logarithmic in what they remove */
+
+/* Tries the whole range, and if that fails each half in turn, the later one first. */
+typedef bool gsy_range_try(gsy_shrinker *s, size_t from, size_t to, void *data);
+void gsy_bisect(gsy_shrinker *s, size_t from, size_t to, gsy_range_try *attempt, void *data);
+
+/* Finds a low number below `current` for which `edit` keeps the bug. Each edit is made to a copy of
+ * the tape that was best at the start. A number that is already lowest costs two runs, or with
+ * `thorough`, which also looks past a gap, four. */
+typedef void gsy_number_edit(gsy_tape *draft, gsy_number number, void *data);
+bool gsy_minimize(gsy_shrinker *s, gsy_number current, bool thorough, gsy_number_edit *edit,
+                  void *data);
+
+/* ---- edit.c */
+
+/* Indexes of nodes, in order. */
+typedef struct {
+    size_t *at;
+    size_t count, capacity;
+} gsy_indexes;
+
+void gsy_indexes_add(gsy_indexes *indexes, size_t at);
+
+/* A unit is what can be deleted by itself: a step, or a child of a list. `scope` may be
+ * GSY_NO_NODE, for the top. These replace what `found` held. */
+void gsy_find_units(const gsy_tape *tape, size_t scope, gsy_indexes *found);
+void gsy_find_children(const gsy_tape *tape, size_t scope, gsy_indexes *found);
+size_t gsy_enclosing_unit(const gsy_tape *tape, size_t at); /* may be `at`, or GSY_NO_NODE */
+bool gsy_has_spare_units(const gsy_tape *tape, size_t scope);
+
+/* Calls `visit` for the top and then for each scope of the best tape, as it changes. */
+void gsy_each_scope(gsy_shrinker *s, void (*visit)(gsy_shrinker *s, size_t scope));
+
+void gsy_erase_subtree(gsy_tape *tape, size_t at);
+/* Erases the subtrees at units->at[from] up to units->at[to], as far as there are that many. */
+void gsy_erase_units(gsy_tape *tape, const gsy_indexes *units, size_t from, size_t to);
+int gsy_compare_subtrees(const gsy_tape *tape, size_t a, size_t b);
+
+/* Whether two nodes come from the same draw in the test, or from one just like it. */
+bool gsy_are_alike(const gsy_node *a, const gsy_node *b);
+
+/* So few that trying each is cheaper than being clever. */
+enum { GSY_FEW_VALUES = 16 };
+
+/* Whether it is the kind of draw that a generator branches on. */
+bool gsy_is_small_choice(const gsy_node *node);
+
+/* A whole node's distance from its origin, and moving it to another on the same side. */
+gsy_number gsy_distance(const gsy_node *node);
+void gsy_set_distance(gsy_node *node, gsy_number distance);
+void gsy_simplify_node(gsy_node *node);
+bool gsy_try_value(gsy_shrinker *s, size_t at, gsy_number value); /* false if out of bounds */
 
 #endif

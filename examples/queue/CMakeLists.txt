@@ -1,0 +1,1 @@
+gainsay_example(queue SOURCES queue_test.c ring.c)

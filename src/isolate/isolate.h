@@ -1,0 +1,148 @@
+/* Running cases where they can do no harm.
+ *
+ * A worker is a forked process that runs cases until one fails. It records into shared memory, so
+ * its supervisor has the exact case however it dies. The two share no descriptor that the code
+ * under test could close: they meet on two semaphores. The supervisor never runs a case itself,
+ * except under --no-fork. */
+#ifndef GSY_ISOLATE_H
+#define GSY_ISOLATE_H
+
+#include "core/core.h"
+
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <sys/types.h>
+
+typedef enum { GSY_JOB_SEARCH, GSY_JOB_REPLAY, GSY_JOB_SURVEY } gsy_job_kind;
+
+typedef struct {
+    gsy_job_kind kind;
+    uint64_t seed, first, end; /* search the cases from `first` up to `end` */
+    uint64_t first_attempt;
+    bool counting, one_attempt;
+    const gsy_tape *plan; /* replay this */
+    gsy_mode mode;
+    size_t node_limit;       /* or 0 */
+    bool fresh, fresh_after; /* start in a new process; leave none behind */
+    bool tracing;            /* keep notes and standard output; needs both of the above */
+    uint64_t patience_ms;    /* give up if the tape does not grow for this long; 0 for never */
+} gsy_job;
+
+typedef struct {
+    sem_t start, done;
+    gsy_job job;
+    atomic_bool finished; /* the job ended with the worker alive */
+    atomic_bool stop;     /* asks a search to end after the current case */
+    atomic_bool expired;  /* the coming signal means a timeout */
+    atomic_bool in_case;  /* the clock runs only while this is set */
+    bool spent;           /* the worker must not be used again */
+    bool reported_first;  /* a sanitizer had reported before the failed check */
+    bool checks_leaks;
+    uint64_t attempt;                  /* of the case at `index` */
+    uint64_t host_leaks;               /* allocations that the program had leaked before any case */
+    _Atomic uint64_t serial, index;    /* attempts so far; the case being run, or the next */
+    _Atomic uint64_t cases, discarded; /* by counting jobs */
+} gsy_channel;
+
+/* How a job ended. After a search that did not fail, only `verdict` is set. */
+typedef struct {
+    gsy_case_verdict verdict; /* GSY_CASE_RUNNING if it was abandoned */
+    gsy_tape tape;
+    size_t unreached; /* for gsy_tape_tidy */
+    size_t misfits;   /* steps and values of the plan that did not fit */
+    uint64_t longest_stall_ms;
+
+    gsy_failure_kind kind;
+    uint64_t site;
+    gsy_place place;
+    size_t position; /* how many nodes come before the failure */
+    bool wrecked;    /* the shared memory was overwritten and cannot be used again */
+    bool impatient;  /* a timeout by the job's patience, not the test's limit */
+    char *what;      /* "SIGSEGV", "exit(0)"; NULL for a check */
+    char *message, *output;
+    char *notes;
+    size_t notes_size, frame_count;
+    uintptr_t frames[GSY_FRAME_LIMIT];
+} gsy_execution;
+
+typedef struct gsy_supervisor {
+    gsy_case *t;
+    gsy_channel *channel;
+    uint64_t timeout_ms;
+    bool in_process;
+    bool (*tick)(void *data); /* called while waiting; returns false to abandon the job */
+    void *tick_data;
+
+    /* The worker can overwrite anything in `t`, so these are the ones to trust. */
+    gsy_node *nodes, *aside, *plan;
+    const char *notes;
+    gsy_names *names;
+    gsy_tallies *tallies;
+
+    pid_t worker;
+    int capture; /* the worker's standard error */
+} gsy_supervisor;
+
+/* ---- supervisor.c */
+
+/* Returns NULL or, for the caller to free, why it cannot start. */
+char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool in_process);
+void gsy_supervisor_close(gsy_supervisor *supervisor);
+void gsy_supervise(gsy_supervisor *supervisor, const gsy_job *job, gsy_execution *execution);
+
+/* ---- execution.c: what became of a job */
+
+typedef struct {
+    bool died, timed_out, stalled, impatient;
+    int status; /* from waitpid */
+} gsy_fate;
+
+void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_execution *execution);
+void gsy_execution_clear(gsy_execution *execution); /* keeps the tape's memory */
+void gsy_execution_free(gsy_execution *execution);
+
+static inline bool gsy_same_bug(const gsy_execution *a, const gsy_execution *b) {
+    return a->verdict == GSY_CASE_FAILED && b->verdict == GSY_CASE_FAILED && a->kind == b->kind &&
+           a->site == b->site;
+}
+
+/* ---- worker.c */
+
+GSY_NORETURN_ void gsy_worker_main(const gsy_supervisor *supervisor, pid_t parent);
+void gsy_work_in_process(const gsy_supervisor *supervisor);
+
+/* ---- trap.c: catching the ways a case can leave its process */
+
+#define GSY_TIMEOUT_SIGNAL SIGXCPU
+void gsy_prepare_traps(void); /* once, before forking */
+GSY_NORETURN_ void gsy_run_trapped(gsy_case *t, gsy_channel *channel, void (*work)(void));
+GSY_NORETURN_ void gsy_die(void); /* runs the clean-ups that still can, and ends the worker */
+
+/* ---- signals.c: the supervisor's own signals, for as long as tests run */
+
+void gsy_signals_take(void);
+void gsy_signals_restore(void);
+int gsy_interrupts(void); /* how many times the user has asked to stop */
+
+/* ---- sanitizer.c */
+
+bool gsy_has_sanitizer(void);
+bool gsy_has_leak_checker(void);
+void gsy_on_sanitizer_death(void (*callback)(void));
+void gsy_on_undefined_behaviour(void (*callback)(void));
+void gsy_count_allocations(void);
+int64_t gsy_allocation_balance(void);
+bool gsy_find_leaks(void); /* slow; writes its report to standard error */
+
+/* ---- output.c: what a worker wrote */
+
+char *gsy_read_capture(int capture); /* the caller frees it */
+void gsy_reset_capture(int capture);
+uint64_t gsy_leaked_allocations(const char *output);
+
+/* Where the first sanitizer report starts, or NULL. */
+const char *gsy_find_report(const char *output);
+/* Sets the execution's kind, site, what and output from the report. */
+void gsy_read_report(const char *report, gsy_execution *execution);
+
+#endif

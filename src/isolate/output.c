@@ -1,0 +1,101 @@
+/* Reading what a worker wrote. The text of a sanitizer's report is the one interface that all of
+ * them share, under gcc and clang, linked in any way, and whether or not they halt. */
+#include "isolate/isolate.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *gsy_read_capture(int capture) {
+    struct stat status;
+    size_t size = fstat(capture, &status) == 0 ? (size_t)status.st_size : 0;
+    char *text = gsy_allocate(size + 1, 1);
+    ssize_t got = size ? pread(capture, text, size, 0) : 0;
+    for (ssize_t i = 0; i < got; i++)
+        if (!text[i]) text[i] = ' ';
+    return text;
+}
+
+void gsy_reset_capture(int capture) {
+    if (ftruncate(capture, 0) == 0) lseek(capture, 0, SEEK_SET);
+}
+
+uint64_t gsy_leaked_allocations(const char *output) {
+    static const char mark[] = " byte(s) leaked in ";
+    const char *found = strstr(output, mark);
+    return found ? strtoull(found + strlen(mark), NULL, 10) : 0;
+}
+
+static const char undefined_mark[] = ": runtime error: ";
+
+static bool line_has(const char *line, const char *part) {
+    return memmem(line, strcspn(line, "\n"), part, strlen(part));
+}
+
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return line + (*line != 0);
+}
+
+/* UBSan starts with a place: file:line:column, (module+0x12) or <unknown>. */
+static bool reports_undefined_behaviour(const char *line) {
+    if (!line_has(line, undefined_mark)) return false;
+    const char *mark = strstr(line, undefined_mark);
+    return mark > line && strchr("0123456789)>", mark[-1]);
+}
+
+static bool starts_report(const char *line) {
+    bool announced = line_has(line, "==ERROR: ") || line_has(line, "WARNING: Thread") ||
+                     line_has(line, "==WARNING: Memory");
+    return (announced && line_has(line, "Sanitizer: ")) || reports_undefined_behaviour(line);
+}
+
+const char *gsy_find_report(const char *output) {
+    for (const char *line = output; *line && gsy_has_sanitizer(); line = next_line(line))
+        if (starts_report(line)) return line;
+    return NULL;
+}
+
+/* Frames read "    #1 0x55d0c8 in push ring.c:12". */
+static uintptr_t first_own_frame(const char *report) {
+    for (const char *line = report; *line; line = next_line(line)) {
+        const char *start = line + strspn(line, " ");
+        if (*start != '#' || !line_has(start, " 0x")) continue;
+        uintptr_t address = strtoull(strstr(start, " 0x"), NULL, 16);
+        if (!gsy_is_runtime_code(address) && !line_has(line, " in __interceptor_") &&
+            !line_has(line, " in __asan") && !line_has(line, " in __sanitizer"))
+            return address;
+    }
+    return 0;
+}
+
+void gsy_read_report(const char *report, gsy_execution *execution) {
+    const char *summary = strstr(report, "SUMMARY: ");
+    const char *end = summary ? next_line(summary) : report + strlen(report);
+    free(execution->what);
+    execution->kind = GSY_FAILED_SANITIZER;
+    if (reports_undefined_behaviour(report)) {
+        size_t place = (size_t)(strstr(report, undefined_mark) - report);
+        execution->what = gsy_copy_string("undefined behaviour");
+        execution->site = gsy_hash_bytes(0, report, place);
+        for (end = next_line(report); *end && !starts_report(end);)
+            end = next_line(end);
+    } else if (line_has(report, "LeakSanitizer")) {
+        execution->kind = GSY_FAILED_LEAK;
+        execution->what = gsy_copy_string("memory leaked");
+        execution->site = first_own_frame(report);
+    } else {
+        const char *type =
+            strstr(summary && line_has(summary, "Sanitizer: ") ? summary : report, "Sanitizer: ") +
+            strlen("Sanitizer: ");
+        int length = (int)strcspn(type, line_has(report, "Thread") ? "/(\n" : " \n");
+        execution->what = gsy_format("%.*s", length, type);
+        /* How far an index runs off decides between overflow and use after free, so the type of
+         * error is no part of the site. */
+        execution->site = first_own_frame(report);
+    }
+    char *excerpt = gsy_format("%.*s", (int)(end - report), report);
+    free(execution->output);
+    execution->output = excerpt;
+}

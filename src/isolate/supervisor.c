@@ -1,0 +1,215 @@
+/* Starting, watching and ending workers. */
+#include "isolate/isolate.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define MILLISECOND UINT64_C(1000000)
+#define LONGEST_NAP (10 * MILLISECOND)
+#define DYING_GRACE (500 * MILLISECOND)    /* for clean-ups after a timeout */
+#define REPORT_GRACE (60000 * MILLISECOND) /* for a sanitizer to check or to write its report */
+#define CAPTURE_LIMIT (16 << 20)
+
+/* Returns the worker's status. Its group goes first, while its number cannot yet be reused. */
+static int retire_worker(gsy_supervisor *supervisor) {
+    int status = 0;
+    if (!supervisor->worker) return status;
+    kill(-supervisor->worker, SIGKILL);
+    kill(supervisor->worker, SIGKILL);
+    while (waitpid(supervisor->worker, &status, 0) < 0 && errno == EINTR) {
+    }
+    supervisor->worker = 0;
+    return status;
+}
+
+static bool has_died(const gsy_supervisor *supervisor) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)supervisor->worker, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid;
+}
+
+static bool start_worker(gsy_supervisor *supervisor) {
+    gsy_channel *channel = supervisor->channel;
+    sem_init(&channel->start, 1, 0);
+    sem_init(&channel->done, 1, 0);
+    fflush(NULL);
+    pid_t parent = getpid(), worker = fork();
+    if (worker == 0) gsy_worker_main(supervisor, parent);
+    supervisor->worker = GSY_MAX(worker, 0);
+    return worker > 0;
+}
+
+static bool nap(gsy_channel *channel, uint64_t duration_ns) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_nsec += (long)duration_ns;
+    until.tv_sec += until.tv_nsec / 1000000000;
+    until.tv_nsec %= 1000000000;
+    return sem_timedwait(&channel->done, &until) == 0;
+}
+
+/* How long the current case has run, and for how long it has shown no progress. */
+typedef struct {
+    uint64_t looked_ns, running_ns, stalled_ns, longest_stall_ns;
+    uint64_t serial, progress;
+} case_clock;
+
+static void advance_clock(case_clock *clock, const gsy_supervisor *supervisor) {
+    const volatile gsy_record *record = &supervisor->t->record;
+    uint64_t now = gsy_now_ns();
+    /* Time that this process spent stopped or starved is not held against the case. */
+    uint64_t elapsed = GSY_MIN(now - clock->looked_ns, 3 * LONGEST_NAP);
+    uint64_t serial = 2 * supervisor->channel->serial + supervisor->channel->in_case;
+    uint64_t progress = gsy_hash((uintptr_t)record->next + record->entered, serial);
+    clock->running_ns = serial == clock->serial ? clock->running_ns + elapsed : 0;
+    clock->stalled_ns = progress == clock->progress ? clock->stalled_ns + elapsed : 0;
+    if (serial % 2) clock->longest_stall_ns = GSY_MAX(clock->longest_stall_ns, clock->stalled_ns);
+    clock->looked_ns = now;
+    clock->serial = serial;
+    clock->progress = progress;
+}
+
+static bool is_reporting(const gsy_supervisor *supervisor) {
+    if (!gsy_has_sanitizer() || supervisor->t->record.verdict != GSY_CASE_RUNNING) return false;
+    char *output = gsy_read_capture(supervisor->capture);
+    const char *report = gsy_find_report(output);
+    bool reporting = report && strstr(report, "==ERROR: ") && !strstr(report, "==ABORTING");
+    free(output);
+    return reporting;
+}
+
+static bool is_overdue(const gsy_supervisor *supervisor, const gsy_job *job,
+                       const case_clock *clock, gsy_fate *fate) {
+    if (clock->serial % 2 == 0) return clock->running_ns > REPORT_GRACE;
+    bool late = clock->running_ns / MILLISECOND >= supervisor->timeout_ms;
+    fate->impatient =
+        !late && job->patience_ms && clock->stalled_ns / MILLISECOND >= job->patience_ms;
+    fate->stalled = fate->impatient || clock->stalled_ns > clock->running_ns / 2;
+    if (!late && !fate->impatient) return false;
+    return clock->stalled_ns > REPORT_GRACE || !is_reporting(supervisor);
+}
+
+static void expire_worker(gsy_supervisor *supervisor) {
+    supervisor->channel->expired = true;
+    kill(supervisor->worker, GSY_TIMEOUT_SIGNAL);
+    for (uint64_t waited = 0; waited < DYING_GRACE && !has_died(supervisor); waited += LONGEST_NAP)
+        if (nap(supervisor->channel, LONGEST_NAP)) break;
+}
+
+/* Returns false if the job was abandoned. */
+static bool await_worker(gsy_supervisor *supervisor, const gsy_job *job, gsy_fate *fate,
+                         gsy_execution *execution) {
+    gsy_channel *channel = supervisor->channel;
+    case_clock clock = {.looked_ns = gsy_now_ns(), .serial = UINT64_MAX};
+    bool wanted = true;
+    for (uint64_t length = MILLISECOND / 4;; length = GSY_MIN(2 * length, LONGEST_NAP)) {
+        bool woken = nap(channel, length);
+        if (woken && channel->finished) break;
+        fate->died = woken || has_died(supervisor);
+        if (fate->died) break;
+        advance_clock(&clock, supervisor);
+        wanted = supervisor->tick(supervisor->tick_data);
+        fate->timed_out = is_overdue(supervisor, job, &clock, fate);
+        if (fate->timed_out || !wanted) {
+            expire_worker(supervisor);
+            break;
+        }
+        if (lseek(supervisor->capture, 0, SEEK_END) > CAPTURE_LIMIT && !is_reporting(supervisor))
+            gsy_reset_capture(supervisor->capture);
+    }
+    /* A worker that has posted its last job and gone did not die of anything. */
+    if (channel->finished) *fate = (gsy_fate){0};
+    if (!channel->finished || channel->expired) channel->spent = true;
+    execution->longest_stall_ms = clock.longest_stall_ns / MILLISECOND;
+    return wanted || channel->finished;
+}
+
+static void post_job(gsy_supervisor *supervisor, const gsy_job *job) {
+    gsy_channel *channel = supervisor->channel;
+    gsy_case *t = supervisor->t;
+    channel->job = *job;
+    channel->finished = channel->expired = channel->in_case = channel->stop = false;
+    channel->spent = channel->reported_first = false;
+    channel->index = job->first;
+    channel->attempt = job->first_attempt;
+    t->record.verdict = GSY_CASE_PASSED;
+    t->record.next = supervisor->nodes;
+    t->record.aside_length = t->record.notes_size = 0;
+    t->plan.length = job->plan ? job->plan->length : 0;
+    if (t->plan.length)
+        memcpy(supervisor->plan, job->plan->nodes, t->plan.length * sizeof(gsy_node));
+    if (!supervisor->in_process && lseek(supervisor->capture, 0, SEEK_END))
+        gsy_reset_capture(supervisor->capture);
+}
+
+void gsy_supervise(gsy_supervisor *supervisor, const gsy_job *job, gsy_execution *execution) {
+    gsy_fate fate = {0};
+    gsy_execution_clear(execution);
+    if (job->fresh || (supervisor->worker && has_died(supervisor))) retire_worker(supervisor);
+    post_job(supervisor, job);
+    if (supervisor->in_process) {
+        gsy_work_in_process(supervisor);
+    } else if (supervisor->worker ? sem_post(&supervisor->channel->start) == 0
+                                  : start_worker(supervisor)) {
+        bool wanted = await_worker(supervisor, job, &fate, execution);
+        if (job->fresh_after || supervisor->channel->spent) fate.status = retire_worker(supervisor);
+        if (!wanted) return;
+    } else {
+        execution->verdict = GSY_CASE_MISUSED;
+        execution->message = gsy_format("cannot start a worker process: %s", strerror(errno));
+        return;
+    }
+    gsy_read_execution(supervisor, fate, execution);
+}
+
+/* A leak check reports every leak so far, so those of the host program are counted beforehand. */
+static void survey_leaks(gsy_supervisor *supervisor) {
+    gsy_execution execution = {0};
+    gsy_supervise(supervisor, &(gsy_job){.kind = GSY_JOB_SURVEY, .fresh_after = true}, &execution);
+    supervisor->channel->checks_leaks = execution.verdict == GSY_CASE_PASSED;
+    gsy_execution_free(&execution);
+}
+
+static bool keep_waiting(void *unused) { return !unused; }
+
+char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool in_process) {
+    *supervisor = (gsy_supervisor){.in_process = in_process, .tick = keep_waiting, .capture = -1};
+    /* Above the standard descriptors, even if the host has closed them. */
+    int memory = memfd_create("gainsay", MFD_CLOEXEC);
+    if (memory >= 0) {
+        supervisor->capture = fcntl(memory, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(memory);
+    }
+    if (supervisor->capture < 0) return gsy_format("cannot open a file: %s", strerror(errno));
+    fcntl(supervisor->capture, F_SETFL, O_APPEND);
+    gsy_channel *channel =
+        mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (channel != MAP_FAILED) supervisor->channel = channel;
+    gsy_case *t = supervisor->t = supervisor->channel ? gsy_case_new(test) : NULL;
+    if (!t) return gsy_format("cannot map memory for a case: %s", strerror(errno));
+    supervisor->nodes = t->nodes;
+    supervisor->aside = t->aside;
+    supervisor->plan = t->plan.nodes;
+    supervisor->notes = t->notes;
+    supervisor->names = t->names;
+    supervisor->tallies = t->tallies;
+    gsy_prepare_traps();
+    channel->checks_leaks = gsy_has_leak_checker();
+    if (channel->checks_leaks && !in_process) survey_leaks(supervisor);
+    return NULL;
+}
+
+void gsy_supervisor_close(gsy_supervisor *supervisor) {
+    retire_worker(supervisor);
+    if (supervisor->t && supervisor->in_process) gsy_arena_free(supervisor->t);
+    if (supervisor->t) gsy_case_free(supervisor->t);
+    if (supervisor->channel) munmap(supervisor->channel, sizeof *supervisor->channel);
+    if (supervisor->capture >= 0) close(supervisor->capture);
+}

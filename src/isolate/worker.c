@@ -1,0 +1,201 @@
+/* The worker: takes jobs from its channel and runs their cases. */
+#include "isolate/isolate.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* A discarded case is tried again under other seeds, so that a budget counts real cases. */
+enum { ATTEMPTS_PER_CASE = 16 };
+
+static gsy_supervisor work; /* a private copy */
+static bool watching_output;
+static bool disowned; /* set in a process that the code under test forked */
+
+static void fail_after_case(gsy_case *t, gsy_failure_kind kind, const char *what) {
+    if (t->record.verdict >= GSY_CASE_FAILED) return;
+    t->record.verdict = GSY_CASE_RUNNING;
+    gsy_record_failure(t, kind, 0, what);
+}
+
+/* UBSan reports and goes on, so its output is the only sign of it. */
+static bool has_sanitizer_spoken(void) {
+    if (lseek(work.capture, 0, SEEK_END) <= 0) return false;
+    char *output = gsy_read_capture(work.capture);
+    bool spoken = gsy_find_report(output);
+    free(output);
+    if (!spoken && !work.t->tracing) gsy_reset_capture(work.capture);
+    return spoken;
+}
+
+static void stop_if_sanitizer_spoke(gsy_case *t) {
+    if (t->record.verdict == GSY_CASE_RUNNING && has_sanitizer_spoken())
+        gsy_stop(t, GSY_FAILED_SANITIZER, 0, "a sanitizer's error");
+}
+
+static uint64_t count_leaks(void) {
+    if (!gsy_find_leaks()) return 0;
+    if (work.in_process) return 1;
+    char *output = gsy_read_capture(work.capture);
+    uint64_t count = gsy_leaked_allocations(output);
+    free(output);
+    return GSY_MAX(count, 1);
+}
+
+/* A real check is slow, so it runs only when the case's mallocs and frees do not balance. */
+static void check_for_leaks(gsy_case *t) {
+    if (t->record.verdict == GSY_CASE_DISCARDED) {
+        work.channel->spent = true; /* what it left must not be blamed on a later case */
+    } else if (t->record.verdict == GSY_CASE_PASSED) {
+        if (count_leaks() > work.channel->host_leaks)
+            fail_after_case(t, GSY_FAILED_LEAK, "memory leaked");
+        else if (work.channel->host_leaks)
+            gsy_reset_capture(work.capture);
+    }
+}
+
+static inline void run_attempt(gsy_case *t, gsy_channel *channel, uint64_t seed, uint64_t index) {
+    int64_t balance = channel->checks_leaks ? gsy_allocation_balance() : 0;
+    atomic_store_explicit(&channel->serial, channel->serial + 1, memory_order_relaxed);
+    atomic_store_explicit(&channel->in_case, true, memory_order_relaxed);
+    if (channel->job.kind == GSY_JOB_SEARCH)
+        gsy_case_search(t, seed, index);
+    else
+        gsy_case_replay(t, channel->job.mode);
+    if (disowned) _exit(0);
+    atomic_store_explicit(&channel->in_case, false, memory_order_relaxed);
+    if (watching_output && has_sanitizer_spoken())
+        fail_after_case(t, GSY_FAILED_SANITIZER, "a sanitizer's error");
+    if (channel->checks_leaks && gsy_allocation_balance() != balance) check_for_leaks(t);
+    if (t->record.verdict >= GSY_CASE_FAILED) channel->spent = true;
+}
+
+static void add_relaxed(_Atomic uint64_t *counter, uint64_t amount) {
+    atomic_store_explicit(counter, *counter + amount, memory_order_relaxed);
+}
+
+static void search_cases(gsy_case *t, gsy_channel *channel) {
+    const gsy_job job = channel->job;
+    uint64_t attempt = job.first_attempt;
+    for (uint64_t index = job.first; index < job.end && !channel->stop && !t->exhausted;) {
+        /* With no supervisor to watch the clock, look up now and then. */
+        if (work.in_process && index % 64 == 1 && !work.tick(work.tick_data)) return;
+        run_attempt(t, channel, attempt ? gsy_hash(job.seed, attempt) : job.seed, index);
+        if (t->record.verdict >= GSY_CASE_FAILED) return;
+        bool discarded = t->record.verdict == GSY_CASE_DISCARDED;
+        add_relaxed(discarded ? &channel->discarded : &channel->cases, t->counting);
+        attempt = discarded ? (attempt + 1) % ATTEMPTS_PER_CASE : 0;
+        channel->attempt = attempt;
+        atomic_store_explicit(&channel->index, index += !attempt, memory_order_relaxed);
+        if (channel->spent || job.one_attempt) return;
+    }
+}
+
+static void do_job(void) {
+    gsy_case *t = work.t;
+    gsy_channel *channel = work.channel;
+    const gsy_job *job = &channel->job;
+    t->counting = job->counting;
+    t->tracing = job->tracing;
+    t->node_limit = job->node_limit ? GSY_MIN(job->node_limit, GSY_NODE_LIMIT) : GSY_NODE_LIMIT;
+    t->after_step = watching_output && job->kind == GSY_JOB_REPLAY ? stop_if_sanitizer_spoke : NULL;
+    if (job->kind == GSY_JOB_SEARCH)
+        search_cases(t, channel);
+    else if (job->kind == GSY_JOB_REPLAY)
+        run_attempt(t, channel, 0, 0);
+    else
+        channel->host_leaks = count_leaks();
+    channel->finished = true;
+}
+
+static void serve_jobs(void) {
+    while (!work.channel->spent) {
+        do_job();
+        fflush(stdout);
+        sem_post(&work.channel->done);
+        while (!work.channel->spent && sem_wait(&work.channel->start) != 0 && errno == EINTR) {
+        }
+    }
+}
+
+static void on_worker_failure(gsy_case *t, bool stuck) {
+    if (stuck && t->record.verdict == GSY_CASE_DISCARDED) {
+        t->record.verdict = GSY_CASE_MISUSED;
+        snprintf(t->record.message, GSY_MESSAGE_SIZE, "an assumption failed on another thread");
+    }
+    if (stuck) gsy_die();
+    work.channel->reported_first = watching_output && has_sanitizer_spoken();
+}
+
+static void redirect_streams(void) {
+    int null = open("/dev/null", O_RDWR);
+    dup2(null, STDIN_FILENO);
+    dup2(work.channel->job.tracing ? work.capture : null, STDOUT_FILENO);
+    dup2(work.capture, STDERR_FILENO);
+    if (null > STDERR_FILENO) close(null);
+    if (work.channel->job.tracing) setvbuf(stdout, NULL, _IONBF, 0);
+}
+
+/* A copy that returned from the test too would run cases on the same record. */
+static void disown_process(void) { disowned = true; }
+
+void gsy_worker_main(const gsy_supervisor *supervisor, pid_t parent) {
+    work = *supervisor;
+    /* In a group of its own, it is spared Ctrl-C, and its children can be killed with it. */
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(0);
+    disowned = false;
+    pthread_atfork(NULL, NULL, disown_process);
+    redirect_streams();
+    watching_output = gsy_has_sanitizer();
+    if (work.channel->checks_leaks) gsy_count_allocations();
+    gsy_case_adopt(work.t);
+    work.t->on_failure = on_worker_failure;
+    gsy_run_trapped(work.t, work.channel, serve_jobs);
+}
+
+/* ---- With --no-fork, the supervisor's own process does the work. */
+
+/* A debugger sees even an ignored signal, and without one nothing happens. */
+static void stop_in_debugger(gsy_case *t, bool stuck) {
+    struct sigaction ignore = {.sa_handler = SIG_IGN}, previous;
+    if (stuck) {
+        fprintf(stderr, "gainsay: another thread ended the case: %s\n", t->record.message);
+        _exit(1);
+    }
+    sigaction(SIGTRAP, &ignore, &previous);
+    raise(SIGTRAP);
+    sigaction(SIGTRAP, &previous, NULL);
+}
+
+static bool is_in_own_case(void) { return work.in_process && work.channel->in_case; }
+
+static void fail_undefined_behaviour(void) {
+    if (is_in_own_case() &&
+        gsy_record_failure(work.t, GSY_FAILED_SANITIZER, 0, "undefined behaviour"))
+        stop_in_debugger(work.t, false);
+}
+
+static void fail_on_exit(void) {
+    if (!is_in_own_case()) return;
+    stop_in_debugger(work.t, false);
+    printf("FAIL %s: the code under test called exit\n", work.t->test->name);
+    fflush(NULL);
+    _exit(1);
+}
+
+void gsy_work_in_process(const gsy_supervisor *supervisor) {
+    static bool guards_exit;
+    if (!guards_exit) guards_exit = atexit(fail_on_exit) == 0;
+    gsy_supervisor outer = work;
+    work = *supervisor;
+    if (work.channel->checks_leaks) gsy_count_allocations();
+    gsy_on_undefined_behaviour(fail_undefined_behaviour);
+    work.t->on_failure = stop_in_debugger;
+    do_job();
+    work = outer;
+}

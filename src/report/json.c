@@ -1,0 +1,73 @@
+/* The --json report. docs/formats.md lists its fields, which may be added to but never changed. */
+#include "report/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void json_text(FILE *out, const char *before, const char *text) {
+    fputs(before, out);
+    if (text)
+        gsy_write_json_string(out, text, strlen(text));
+    else
+        fputs("null", out);
+}
+
+static void json_failure(FILE *out, const gsy_failure *failure) {
+    char *message =
+        gsy_format("%s%s%s", failure->headline, *failure->detail ? "\n" : "", failure->detail);
+    json_text(out, "\n    {\"kind\": ", gsy_failure_kind_name(failure->kind));
+    json_text(out, ", \"message\": ", message);
+    fprintf(out, ", \"steps\": %zu, \"shrink_runs\": %" PRIu64, failure->steps,
+            failure->shrink_runs);
+    json_text(out, ", \"file\": ", failure->file);
+    json_text(out, ", \"trace\": ", failure->trace);
+    json_text(out, ", \"output\": ", failure->output);
+    fputc('}', out);
+    free(message);
+}
+
+static void json_count(FILE *out, const gsy_count *count) {
+    static const char *const kinds[] = {"step", "label", "sometimes", "count"};
+    json_text(out, "\n    {\"kind\": ", kinds[count->kind]);
+    json_text(out, ", \"group\": ", count->group);
+    json_text(out, ", \"name\": ", count->name);
+    fprintf(out, ", \"count\": %" PRIu64 ", \"rejected\": %" PRIu64 "}", count->hits,
+            count->rejected);
+}
+
+static void json_result(FILE *out, const gsy_result *result) {
+    static const char *const statuses[] = {"passed", "failed", "inconclusive"};
+    gsy_status status = gsy_result_status(result);
+    json_text(out, "\n  {\"name\": ", result->name);
+    json_text(out, ", \"status\": ", statuses[status]);
+    fprintf(out, ", \"seed\": \"%" PRIu64 "\", \"cases\": %" PRIu64 ", \"discarded\": %" PRIu64,
+            result->seed, result->cases, result->discarded);
+    fprintf(out, ", \"steps\": %" PRIu64 ", \"seconds\": ", result->steps);
+    gsy_write_double(out, (double)(uint64_t)(result->seconds * 1e6) / 1e6);
+    json_text(out, ", \"reason\": ", status == GSY_STATUS_FAILED ? NULL : result->doubt);
+    json_text(out, ", \"error\": ", result->error);
+    fputs(",\n   \"failures\": [", out);
+    for (size_t i = 0; i < result->failure_count; i++) {
+        if (i) fputc(',', out);
+        json_failure(out, &result->failures[i]);
+    }
+    fputs("],\n   \"counts\": [", out);
+    for (size_t i = 0; i < result->count_count; i++) {
+        if (i) fputc(',', out);
+        json_count(out, &result->counts[i]);
+    }
+    fputs("],\n   \"notes\": [", out);
+    for (size_t i = 0; i < result->remark_count; i++)
+        json_text(out, i ? ", " : "", result->remarks[i]);
+    fputs("]}", out);
+}
+
+void gsy_write_json_report(FILE *out, const gsy_result *results, size_t count) {
+    fputs("{\"tests\": [", out);
+    for (size_t i = 0; i < count; i++) {
+        if (i) fputc(',', out);
+        json_result(out, &results[i]);
+    }
+    fputs("]}\n", out);
+}

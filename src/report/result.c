@@ -1,0 +1,40 @@
+#include "report/report.h"
+
+#include <stdlib.h>
+
+gsy_status gsy_result_status(const gsy_result *result) {
+    if (result->failure_count) return GSY_STATUS_FAILED;
+    return result->doubt || result->error ? GSY_STATUS_INCONCLUSIVE : GSY_STATUS_PASSED;
+}
+
+const char *gsy_failure_kind_name(gsy_failure_kind kind) {
+    static const char *const names[GSY_FAILURE_KINDS] = {
+        "check", "signal", "exit", "timeout", "sanitizer", "leak", "deadlock", "flaky"};
+    return names[kind];
+}
+
+void gsy_result_remark(gsy_result *result, char *remark) {
+    GSY_RESERVE(result->remarks, result->remark_capacity, result->remark_count + 1);
+    result->remarks[result->remark_count++] = remark;
+}
+
+void gsy_result_free(gsy_result *result) {
+    for (size_t i = 0; i < result->failure_count; i++) {
+        const gsy_failure *failure = &result->failures[i];
+        char *strings[] = {failure->headline, failure->detail,  failure->trace,  failure->output,
+                           failure->file,     failure->command, failure->unsaved};
+        for (size_t j = 0; j < GSY_COUNT(strings); j++)
+            free(strings[j]);
+    }
+    for (size_t i = 0; i < result->count_count; i++) {
+        free(result->counts[i].group);
+        free(result->counts[i].name);
+    }
+    for (size_t i = 0; i < result->remark_count; i++)
+        free(result->remarks[i]);
+    free(result->failures);
+    free(result->counts);
+    free(result->remarks);
+    free(result->doubt);
+    free(result->error);
+}

@@ -1,0 +1,202 @@
+/* The trace of a case: a line for each step, with its draws, its result and its notes. */
+#include "report/report.h"
+
+#include "store/store.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TRACE_MARGIN = 7, WIDEST_ALIGNED_NAME = 24 };
+
+typedef struct {
+    gsy_note_head head;
+    const char *text;
+} trace_note;
+
+typedef struct {
+    FILE *out;
+    const gsy_tape *tape;
+    const gsy_names *names;
+    trace_note *notes; /* by anchor */
+    size_t note_count, next_note;
+    size_t step, name_width;
+} trace_writer;
+
+const char *gsy_next_note(gsy_notes notes, size_t *at, gsy_note_head *head) {
+    if (notes.size - *at < sizeof *head) return NULL;
+    memcpy(head, notes.bytes + *at, sizeof *head);
+    size_t start = *at + sizeof *head;
+    if (head->size > notes.size - start) return NULL;
+    *at = start + head->size;
+    return notes.bytes + start;
+}
+
+static int by_anchor(const void *left, const void *right) {
+    const trace_note *a = left, *b = right;
+    if (a->head.anchor != b->head.anchor) return a->head.anchor < b->head.anchor ? -1 : 1;
+    return (a->text > b->text) - (a->text < b->text);
+}
+
+static void collect_notes(trace_writer *writer, gsy_notes notes) {
+    size_t capacity = 0, at = 0;
+    for (trace_note note; (note.text = gsy_next_note(notes, &at, &note.head));) {
+        if (note.head.kind == GSY_NOTE_ATTACHMENT) continue;
+        if (note.head.kind > GSY_NOTE_RESULT) note.head.anchor = UINT32_MAX;
+        GSY_RESERVE(writer->notes, capacity, writer->note_count + 1);
+        writer->notes[writer->note_count++] = note;
+    }
+    if (writer->notes) qsort(writer->notes, writer->note_count, sizeof(trace_note), by_anchor);
+}
+
+static void write_note_lines(FILE *out, int indent, const char *text, size_t size) {
+    for (size_t length; size; text += length, size -= length) {
+        const char *newline = memchr(text, '\n', size);
+        length = newline ? (size_t)(newline - text) + 1 : size;
+        fprintf(out, "%*s", text == newline ? 0 : indent, "");
+        gsy_write_plain(out, text, length - (newline != NULL));
+        fputc('\n', out);
+    }
+}
+
+static bool has_note_before(const trace_writer *writer, size_t note, size_t end) {
+    return writer->notes && note < writer->note_count && writer->notes[note].head.anchor <= end;
+}
+
+/* Writes the notes up to node `end` as lines; results too, unless the step's line has them. */
+static void write_notes(trace_writer *writer, size_t end, int indent, bool with_results) {
+    for (; has_note_before(writer, writer->next_note, end); writer->next_note++) {
+        const trace_note *note = &writer->notes[writer->next_note];
+        if (note->head.kind == GSY_NOTE_OVERFLOW)
+            fprintf(writer->out, "  (notes after the first %d MiB were lost)\n",
+                    GSY_NOTES_SIZE >> 20);
+        else if (note->head.kind == GSY_NOTE_EPILOGUE)
+            write_note_lines(writer->out, 2, note->text, note->head.size);
+        else if (note->head.kind == GSY_NOTE_LINE || with_results)
+            write_note_lines(writer->out, indent, note->text, note->head.size);
+    }
+}
+
+static size_t write_label(const trace_writer *writer, uint32_t label) {
+    const char *text = gsy_names_text(writer->names, label);
+    gsy_write_plain(writer->out, text, strlen(text));
+    return strlen(text);
+}
+
+static void write_draw(const trace_writer *writer, size_t at, bool labelled);
+
+static void write_draws(const trace_writer *writer, size_t at, const char *brackets) {
+    size_t end = gsy_tape_end(writer->tape, at);
+    bool is_list = writer->tape->nodes[at].kind == GSY_NODE_LIST;
+    fputc(brackets[0], writer->out);
+    for (size_t child = at + 1; child < end; child = gsy_tape_end(writer->tape, child)) {
+        if (child > at + 1) fputs(is_list ? ", " : " ", writer->out);
+        write_draw(writer, child, !is_list);
+    }
+    fputc(brackets[1], writer->out);
+}
+
+static void write_draw(const trace_writer *writer, size_t at, bool labelled) {
+    FILE *out = writer->out;
+    const gsy_node *node = &writer->tape->nodes[at];
+    if (node->kind == GSY_NODE_ITEM) {
+        if (gsy_tape_children(writer->tape, at) == 1)
+            write_draw(writer, at + 1, false);
+        else
+            write_draws(writer, at, "{}");
+        return;
+    }
+    if (node->kind == GSY_NODE_OBJECT) fputs("-> ", out);
+    if (node->kind == GSY_NODE_GROUP || node->kind == GSY_NODE_STEP) {
+        write_label(writer, node->label);
+        write_draws(writer, at, "()");
+        return;
+    }
+    if (labelled && write_label(writer, node->label)) fputc('=', out);
+    if (gsy_write_literal(out, writer->tape, at)) return;
+    if (node->kind == GSY_NODE_LIST)
+        write_draws(writer, at, "[]");
+    else if (node->kind == GSY_NODE_CHOICE)
+        write_label(writer, (uint32_t)node->min);
+    else
+        fprintf(out, "#%" PRIu64, node->value);
+}
+
+static bool is_line(const gsy_node *node) {
+    return node->kind == GSY_NODE_STEP ||
+           (node->kind == GSY_NODE_GROUP && node->flags & GSY_FLAG_PHASE);
+}
+
+static bool holds_lines(const gsy_tape *tape, size_t at) {
+    for (size_t i = at, end = gsy_tape_end(tape, at); i < end; i++)
+        if (is_line(&tape->nodes[i])) return true;
+    return false;
+}
+
+static void write_block(trace_writer *writer, size_t at, size_t end, int indent);
+
+/* A named line with the draws that come before any nested line, and then those lines. */
+static void write_line(trace_writer *writer, size_t at, size_t end, int indent) {
+    FILE *out = writer->out;
+    const gsy_node *node = &writer->tape->nodes[at];
+    bool numbered = node->kind == GSY_NODE_STEP && !(node->flags & GSY_FLAG_REJECTED);
+    fprintf(out, "%5.0zu  %*s", numbered ? ++writer->step : 0, indent, "");
+    size_t width =
+        node->kind == GSY_NODE_ITEM ? fwrite("-", 1, 1, out) : write_label(writer, node->label);
+    int gap = 2 + (int)(writer->name_width - GSY_MIN(width, writer->name_width));
+    size_t child = at + 1;
+    for (; child < end && !holds_lines(writer->tape, child); gap = 1) {
+        fprintf(out, "%*s", gap, "");
+        write_draw(writer, child, true);
+        child = gsy_tape_end(writer->tape, child);
+    }
+    for (size_t i = writer->next_note; has_note_before(writer, i, child); i++) {
+        if (writer->notes[i].head.kind != GSY_NOTE_RESULT) continue;
+        fprintf(out, "%*s-> ", gap, "");
+        gsy_write_plain(out, writer->notes[i].text, writer->notes[i].head.size);
+        gap = 1;
+    }
+    if (node->flags & GSY_FLAG_REJECTED)
+        fprintf(out, "%*s(rejected, but what it did before that matters)", gap, "");
+    fputc('\n', out);
+    write_notes(writer, child, TRACE_MARGIN + indent + 2, false);
+    write_block(writer, child, end, indent + 2);
+}
+
+static void write_block(trace_writer *writer, size_t at, size_t end, int indent) {
+    for (size_t next; at < end; at = next) {
+        const gsy_node *node = &writer->tape->nodes[at];
+        next = gsy_tape_end(writer->tape, at);
+        bool idle = node->flags & GSY_FLAG_PHASE && next == at + 1 &&
+                    !has_note_before(writer, writer->next_note, next);
+        if (idle || node->flags & GSY_FLAG_ASIDE) continue;
+        if (holds_lines(writer->tape, at)) {
+            write_line(writer, at, next, indent);
+        } else {
+            fprintf(writer->out, "%*s", TRACE_MARGIN + indent, "");
+            write_draw(writer, at, true);
+            fputc('\n', writer->out);
+            write_notes(writer, next, TRACE_MARGIN + indent, true);
+        }
+    }
+}
+
+char *gsy_trace_text(const gsy_tape *tape, gsy_notes notes, const gsy_names *names) {
+    char *text;
+    size_t size;
+    trace_writer writer = {.out = gsy_text_open(&text, &size), .tape = tape, .names = names};
+    collect_notes(&writer, notes);
+    for (size_t i = 0; i < tape->length; i++) {
+        const gsy_node *node = &tape->nodes[i];
+        if (!is_line(node) || (node->kind != GSY_NODE_STEP && gsy_tape_end(tape, i) == i + 1))
+            continue;
+        size_t width = strlen(gsy_names_text(names, node->label));
+        if (width <= WIDEST_ALIGNED_NAME) writer.name_width = GSY_MAX(writer.name_width, width);
+    }
+    write_notes(&writer, 0, TRACE_MARGIN, true);
+    write_block(&writer, 0, tape->length, 0);
+    write_notes(&writer, UINT32_MAX, TRACE_MARGIN, true);
+    gsy_text_close(writer.out);
+    free(writer.notes);
+    return text;
+}

@@ -1,0 +1,182 @@
+/* Describing a failure, saving it and printing it. */
+#include "run/run.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHOWN_FRAMES = 6 };
+
+static void write_moment(FILE *out, const gsy_campaign *campaign, const gsy_execution *execution) {
+    const char *name = gsy_names_text(campaign->supervisor.names, execution->place.name);
+    size_t step = gsy_tape_steps(&execution->tape, execution->position);
+    switch (execution->place.activity) {
+    case GSY_IN_SETUP: fputs(" in setup", out); return;
+    case GSY_IN_STEP: fprintf(out, " in step %zu `%s`", step, name); return;
+    case GSY_IN_INVARIANT:
+        fprintf(out, execution->what ? " in invariant `%s`" : "invariant `%s` broke", name);
+        break;
+    case GSY_IN_GUARD: fprintf(out, " in the guard of `%s`", name); break;
+    case GSY_IN_TEARDOWN: fputs(" in teardown", out); break;
+    case GSY_IN_CLEAN_UP: fputs(" at the end of the case", out); break;
+    default: break;
+    }
+    if (step)
+        fprintf(out, " after step %zu", step);
+    else if (execution->place.activity == GSY_IN_INVARIANT)
+        fputs(" after setup", out);
+}
+
+char *gsy_headline(const gsy_campaign *campaign, const gsy_execution *execution) {
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    gsy_execution shown = *execution;
+    if (execution->kind == GSY_FAILED_LEAK) shown.place.activity = GSY_IN_BODY;
+    if (execution->kind == GSY_FAILED_DEADLOCK) shown.what = "deadlock";
+    if (execution->kind == GSY_FAILED_TIMEOUT) fputs("timeout: ", out);
+    if (shown.what || shown.place.activity != GSY_IN_INVARIANT)
+        fputs(shown.what ? shown.what : "check failed", out);
+    write_moment(out, campaign, &shown);
+    gsy_text_close(out);
+    return text;
+}
+
+/* From the fault up to the test's own function, whose name the macros have mangled. */
+static void write_frames(FILE *out, const gsy_execution *execution) {
+    bool done = false;
+    for (size_t i = 0; i < execution->frame_count && i < SHOWN_FRAMES && !done; i++) {
+        char *frame = gsy_describe_code(execution->frames[i]);
+        const char *place = strchr(frame, '(');
+        done = strncmp(frame, "gsy_", 4) == 0 || strstr(frame, "(walk.c:") ||
+               strstr(frame, "(case.c:");
+        if (!done)
+            fprintf(out, "%s %s\n", i ? "from" : "at", frame);
+        else if (place && !strstr(place, "(walk.c:") && !strstr(place, "(case.c:"))
+            fprintf(out, "%s %.*s\n", i ? "from" : "at", (int)strlen(place) - 2, place + 1);
+        free(frame);
+    }
+}
+
+static char *detail_of(const gsy_campaign *campaign, const gsy_execution *execution,
+                       const gsy_failure *failure) {
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    if (failure->headline) {
+        char *seen = gsy_headline(campaign, execution);
+        fprintf(out, "%s\n", seen);
+        free(seen);
+    }
+    if (execution->message) fprintf(out, "%s\n", execution->message);
+    write_frames(out, execution);
+    if (failure->detail) fprintf(out, "%s\n", failure->detail);
+    gsy_text_close(out);
+    if (size) text[size - 1] = 0;
+    return text;
+}
+
+static void save_attachment(gsy_campaign *campaign, gsy_notes notes, uint32_t name,
+                            const char *file) {
+    char *text;
+    size_t size, at = 0;
+    FILE *out = gsy_text_open(&text, &size);
+    gsy_note_head head;
+    for (const char *part; (part = gsy_next_note(notes, &at, &head));)
+        if (head.kind == GSY_NOTE_ATTACHMENT && head.name == name) fwrite(part, 1, head.size, out);
+    gsy_text_close(out);
+    const char *extension = gsy_names_text(campaign->supervisor.names, name);
+    char *path = gsy_format("%.*s%s", (int)(strlen(file) - strlen("case")), file, extension);
+    if (strchr(extension, '/') || fnmatch("*.case", path, 0) == 0)
+        gsy_result_remark(campaign->result,
+                          gsy_format("gsy_attach: bad extension `%s`", extension));
+    else if (!gsy_write_atomically(path, text, size))
+        gsy_result_remark(campaign->result,
+                          gsy_format("cannot write %s: %s", path, strerror(errno)));
+    free(path);
+    free(text);
+}
+
+static void save_attachments(gsy_campaign *campaign, gsy_notes notes, const char *file) {
+    bool *saved = gsy_allocate(GSY_NAME_LIMIT, sizeof *saved);
+    gsy_note_head head;
+    for (size_t at = 0; gsy_next_note(notes, &at, &head);) {
+        if (head.kind != GSY_NOTE_ATTACHMENT || saved[head.name % GSY_NAME_LIMIT]) continue;
+        saved[head.name % GSY_NAME_LIMIT] = true;
+        save_attachment(campaign, notes, head.name, file);
+    }
+    free(saved);
+}
+
+static void save_failure(gsy_campaign *campaign, const gsy_tape *tape, gsy_notes notes,
+                         gsy_failure *failure) {
+    const char *database = campaign->settings->database;
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    gsy_write_case(out, campaign->test->name, failure->headline, tape, campaign->supervisor.names);
+    gsy_text_close(out);
+    failure->file = gsy_database_save(database, campaign->test->name, text);
+    if (failure->file)
+        save_attachments(campaign, notes, failure->file);
+    else
+        failure->unsaved = gsy_format("cannot save the case in %s (%s), so here it is:\n%s",
+                                      database, strerror(errno), text);
+    free(text);
+}
+
+static char *replay_command(const gsy_campaign *campaign, const char *file) {
+    const gsy_settings *settings = campaign->settings;
+    if (!settings->program) return NULL;
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    gsy_write_shell_word(out, settings->program);
+    fputs(settings->carried, out);
+    if (file) {
+        fputs(" --replay ", out);
+    } else {
+        fprintf(out, " --seed %" PRIu64 "%s%s ", settings->seed,
+                settings->no_database ? " --no-db" : "",
+                settings->keep_going ? " --keep-going" : "");
+        if (campaign->cases_begun && (settings->cases || settings->search_seconds > 0))
+            fprintf(out, "--cases %" PRIu64 " ", campaign->cases_begun);
+        if (*campaign->test->name == '-') fputs("-- ", out);
+    }
+    gsy_write_shell_word(out, file ? file : campaign->test->name);
+    gsy_text_close(out);
+    return text;
+}
+
+void gsy_report_failure(gsy_campaign *campaign, const gsy_execution *execution,
+                        gsy_failure failure) {
+    gsy_result *result = campaign->result;
+    gsy_notes notes = {execution->notes, execution->notes_size};
+    gsy_tape shown = {0};
+    gsy_tape_copy(&shown, &execution->tape);
+    /* A shrunk case has a rejected step only if it needs it; any other case has them by chance. */
+    if (failure.kind == GSY_FAILED_FLAKY && !notes.size)
+        gsy_tape_tidy(&shown, execution->unreached);
+
+    char *detail = detail_of(campaign, execution, &failure);
+    free(failure.detail);
+    failure.detail = detail;
+    if (!failure.headline) {
+        failure.kind = execution->kind;
+        failure.headline = gsy_headline(campaign, execution);
+    }
+    failure.steps = gsy_tape_steps(&execution->tape, execution->unreached);
+    failure.trace = gsy_trace_text(&shown, notes, campaign->supervisor.names);
+    failure.output = gsy_copy_string(execution->output ? execution->output : "");
+    if (!failure.file && !campaign->settings->no_database && !execution->wrecked)
+        save_failure(campaign, &execution->tape, notes, &failure);
+    failure.command = replay_command(campaign, failure.file);
+    gsy_tape_free(&shown);
+
+    gsy_progress_clear(&campaign->progress);
+    gsy_print_failure(stdout, campaign->test->name, &failure);
+    GSY_RESERVE(result->failures, result->failure_capacity, result->failure_count + 1);
+    result->failures[result->failure_count++] = failure;
+}

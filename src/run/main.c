@@ -1,0 +1,152 @@
+/* gsy_main and gsy_run: choosing the tests, and the exit status. */
+#include "run/run.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    gsy_test **tests;
+    size_t count, capacity;
+} test_list;
+
+static void add_test(test_list *list, gsy_test *test) {
+    GSY_RESERVE(list->tests, list->capacity, list->count + 1);
+    list->tests[list->count++] = test;
+}
+
+static bool name_matches(const char *pattern, const gsy_test *test) {
+    return strcmp(pattern, test->name) == 0 || fnmatch(pattern, test->name, 0) == 0;
+}
+
+static bool select_by_pattern(test_list *list, const gsy_settings *settings) {
+    for (size_t i = 0; i < settings->pattern_count; i++) {
+        size_t at = 0;
+        while (at < list->count && !name_matches(settings->patterns[i], list->tests[at]))
+            at++;
+        if (at < list->count) continue;
+        gsy_print_error("no test matches `%s`; --list prints their names", settings->patterns[i]);
+        return false;
+    }
+    size_t kept = 0;
+    for (size_t at = 0; at < list->count; at++) {
+        bool wanted = !settings->pattern_count;
+        for (size_t i = 0; i < settings->pattern_count; i++)
+            wanted |= name_matches(settings->patterns[i], list->tests[at]);
+        if (wanted) list->tests[kept++] = list->tests[at];
+    }
+    list->count = kept;
+    return true;
+}
+
+static bool select_by_file(test_list *list, const char *path) {
+    gsy_names *names = gsy_allocate(1, sizeof *names);
+    gsy_saved_case saved = gsy_read_case(path, names);
+    size_t kept = 0;
+    for (size_t at = 0; at < list->count && !saved.error; at++)
+        if (strcmp(list->tests[at]->name, saved.test) == 0) list->tests[kept++] = list->tests[at];
+    list->count = kept;
+    if (saved.error)
+        gsy_print_error("%s", saved.error);
+    else if (!kept)
+        gsy_print_error("%s is a case of `%s`, which is not among the tests", path, saved.test);
+    gsy_saved_case_free(&saved);
+    free(names);
+    return kept;
+}
+
+static bool has_duplicate_tests(const test_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(list->tests[i]->name, list->tests[j]->name) != 0) continue;
+            gsy_print_error("duplicate test name `%s`", list->tests[i]->name);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool select_tests(test_list *list, const gsy_settings *settings) {
+    if (!list->count) gsy_print_error("there is no test to run");
+    return list->count && !has_duplicate_tests(list) && select_by_pattern(list, settings) &&
+           (!settings->replay || select_by_file(list, settings->replay));
+}
+
+static bool save_json(const char *path, const gsy_result *results, size_t count) {
+    FILE *file = fopen(path, "w");
+    if (file) gsy_write_json_report(file, results, count);
+    if (file && !(ferror(file) | fclose(file))) return true;
+    gsy_print_error("cannot write %s: %s", path, strerror(errno));
+    return false;
+}
+
+static int run_tests(const test_list *list, const gsy_settings *settings) {
+    gsy_result *results = gsy_allocate(list->count, sizeof *results);
+    bool seen[GSY_STATUS_INCONCLUSIVE + 1] = {false}, misused = false;
+    gsy_signals_take();
+    for (size_t i = 0; i < list->count; i++) {
+        gsy_result *result = &results[i];
+        *result = (gsy_result){.name = list->tests[i]->name, .seed = settings->seed, .brief = true};
+        const char *problem = gsy_test_problem(list->tests[i]);
+        if (problem)
+            result->error = gsy_copy_string(problem);
+        else if (gsy_interrupts())
+            result->doubt = gsy_copy_string("interrupted before it began");
+        else
+            gsy_run_campaign(settings, list->tests[i], result);
+        gsy_print_summary(stdout, result);
+        seen[gsy_result_status(result)] = true;
+        misused |= result->error != NULL;
+    }
+    bool unwritten = settings->json && !save_json(settings->json, results, list->count);
+    gsy_signals_restore();
+    for (size_t i = 0; i < list->count; i++)
+        gsy_result_free(&results[i]);
+    free(results);
+    if (misused) return GSY_EXIT_USAGE;
+    if (seen[GSY_STATUS_FAILED]) return GSY_EXIT_FAILED;
+    if (unwritten) return GSY_EXIT_USAGE;
+    return seen[GSY_STATUS_INCONCLUSIVE] ? GSY_EXIT_INCONCLUSIVE : GSY_EXIT_PASSED;
+}
+
+static int obey(test_list *list, const gsy_settings *settings) {
+    if (settings->help) gsy_print_help(settings);
+    if (settings->version) puts("gainsay " GSY_VERSION);
+    if (settings->help || settings->version) return GSY_EXIT_PASSED;
+    if (!select_tests(list, settings)) return GSY_EXIT_USAGE;
+    if (!settings->list) return run_tests(list, settings);
+    for (size_t i = 0; i < list->count; i++) {
+        gsy_write_plain(stdout, list->tests[i]->name, strlen(list->tests[i]->name));
+        putchar('\n');
+    }
+    return GSY_EXIT_PASSED;
+}
+
+static int run_command_line(test_list *list, int argc, char **argv) {
+    gsy_settings settings;
+    int status = gsy_settings_parse(&settings, argc, argv) ? obey(list, &settings) : GSY_EXIT_USAGE;
+    fflush(stdout);
+    gsy_settings_free(&settings);
+    free(list->tests);
+    return status;
+}
+
+int gsy_main(int argc, char **argv) {
+    char *problem = gsy_check_regressions();
+    if (problem) {
+        gsy_print_error("%s", problem);
+        free(problem);
+        return GSY_EXIT_USAGE;
+    }
+    test_list list = {0};
+    for (gsy_test *test = gsy_registered_tests(); test; test = test->next)
+        if (!test->options.nested) add_test(&list, test);
+    return run_command_line(&list, argc, argv);
+}
+
+int gsy_run(gsy_test *test, int argc, char **argv) {
+    test_list list = {0};
+    if (test) add_test(&list, test);
+    return run_command_line(&list, argc, argv);
+}

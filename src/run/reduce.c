@@ -1,0 +1,184 @@
+/* Running the shrinker on a confirmed failure.
+ *
+ * The first attempt is optimistic: workers are reused, rejected steps are dropped unseen, and a
+ * short stall counts as a hang. Its result is then replayed in a fresh worker with the whole
+ * timeout. If that does not fail, shrinking starts over and takes none of those liberties. */
+#include "run/run.h"
+
+#include "shrink/shrink.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { HANG_PATIENCE_MS = 20, OTHER_PATIENCE_MS = 500, PATIENCE_FACTOR = 8, MOST_WAITING = 16 };
+
+typedef struct {
+    gsy_campaign *campaign;
+    const gsy_execution *confirmed;
+    gsy_execution latest, best; /* `best` has no verdict until something has improved */
+    bool careful;
+    uint64_t runs, deadline_ns, longest_stall_ms;
+    size_t steps, choices; /* of the best so far */
+    const char *cut_short;
+} reduction;
+
+static bool tick_reduction(void *data) {
+    reduction *r = data;
+    gsy_campaign *campaign = r->campaign;
+    if (gsy_progress_due(&campaign->progress, true))
+        gsy_progress_show(&campaign->progress,
+                          "%s: shrinking: %zu steps and %zu choices after %" PRIu64 " runs",
+                          campaign->test->name, r->steps, r->choices, r->runs);
+    if (gsy_now_ns() > r->deadline_ns) r->cut_short = "--shrink-time ran out";
+    if (gsy_interrupts()) r->cut_short = "interrupted";
+    return !r->cut_short;
+}
+
+static uint64_t patience_of(const reduction *r) {
+    uint64_t least =
+        r->confirmed->kind == GSY_FAILED_TIMEOUT ? HANG_PATIENCE_MS : OTHER_PATIENCE_MS;
+    uint64_t patience = GSY_MAX(least, PATIENCE_FACTOR * r->longest_stall_ms);
+    return r->careful ? GSY_MAX(patience, r->campaign->supervisor.timeout_ms) : patience;
+}
+
+static void keep_for_later(gsy_campaign *campaign, gsy_execution *execution) {
+    if (execution->impatient || gsy_is_known(campaign, execution) ||
+        campaign->waiting_count == MOST_WAITING)
+        return;
+    for (size_t i = 0; i < campaign->waiting_count; i++)
+        if (gsy_same_bug(&campaign->waiting[i], execution)) return;
+    GSY_RESERVE(campaign->waiting, campaign->waiting_capacity, campaign->waiting_count + 1);
+    campaign->waiting[campaign->waiting_count++] = *execution;
+    *execution = (gsy_execution){0};
+}
+
+static void tidy_tape(const reduction *r, const gsy_execution *execution, gsy_tape *tape) {
+    gsy_tape_copy(tape, &execution->tape);
+    if (!r->careful) gsy_tape_tidy(tape, execution->unreached);
+}
+
+static gsy_trial run_candidate(void *data, const gsy_tape *plan, gsy_tape *recorded) {
+    reduction *r = data;
+    gsy_campaign *campaign = r->campaign;
+    gsy_execution *latest = &r->latest;
+    if (campaign->over || !tick_reduction(r)) return GSY_TRIAL_STOP;
+    gsy_job job = {.kind = GSY_JOB_REPLAY,
+                   .plan = plan,
+                   .mode = GSY_REPLAYING,
+                   .node_limit = 2 * plan->length + GSY_DEPTH_LIMIT,
+                   .fresh_after = r->careful || campaign->isolate,
+                   .patience_ms = patience_of(r)};
+    r->runs++;
+    gsy_supervise(&campaign->supervisor, &job, latest);
+    campaign->over = latest->wrecked;
+    tidy_tape(r, latest, recorded);
+    if (latest->verdict == GSY_CASE_PASSED || latest->kind != GSY_FAILED_TIMEOUT)
+        r->longest_stall_ms = GSY_MAX(r->longest_stall_ms, latest->longest_stall_ms);
+    if (gsy_same_bug(latest, r->confirmed)) return GSY_TRIAL_SAME_BUG;
+    if (latest->verdict == GSY_CASE_PASSED) return GSY_TRIAL_PASSED;
+    if (latest->verdict != GSY_CASE_FAILED || latest->wrecked) return GSY_TRIAL_INVALID;
+    keep_for_later(campaign, latest);
+    return GSY_TRIAL_PASSED;
+}
+
+static void swap_executions(gsy_execution *a, gsy_execution *b) {
+    gsy_execution kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static void measure_best(reduction *r, const gsy_tape *best) {
+    r->steps = gsy_tape_steps(best, best->length);
+    r->choices = best->length - r->steps;
+}
+
+static void on_improvement(void *data, const gsy_tape *best) {
+    reduction *r = data;
+    measure_best(r, best);
+    swap_executions(&r->best, &r->latest);
+}
+
+static bool until_interrupted_again(void *unused) {
+    (void)unused;
+    return gsy_interrupts() < 2;
+}
+
+/* Shrinks, and returns the execution to report, or NULL if the result did not hold up. */
+static const gsy_execution *shrink_and_confirm(reduction *r) {
+    gsy_campaign *campaign = r->campaign;
+    gsy_supervisor *supervisor = &campaign->supervisor;
+    gsy_supervisor outer = *supervisor;
+    gsy_shrink_subject subject = {run_candidate, on_improvement, r, campaign->test,
+                                  supervisor->names};
+    gsy_tape tape = {0};
+    gsy_execution_clear(&r->best);
+    tidy_tape(r, r->confirmed, &tape);
+    measure_best(r, &tape);
+    supervisor->tick = tick_reduction;
+    supervisor->tick_data = r;
+    gsy_shrink(&tape, &subject);
+
+    const gsy_execution *unchecked = r->best.verdict ? &r->best : r->confirmed,
+                        *outcome = unchecked;
+    bool unchanged = !r->best.verdict && tape.length == r->confirmed->tape.length;
+    if (!unchanged && !campaign->over) {
+        supervisor->tick = until_interrupted_again;
+        r->runs++;
+        gsy_replay_traced(campaign, &tape, GSY_REPLAYING, &r->latest);
+        outcome = gsy_same_bug(&r->latest, r->confirmed) ? &r->latest : NULL;
+        if (r->latest.verdict == GSY_CASE_RUNNING)
+            outcome = unchecked->impatient ? r->confirmed : unchecked;
+    }
+    supervisor->tick = outer.tick;
+    supervisor->tick_data = outer.tick_data;
+    gsy_tape_free(&tape);
+    return outcome;
+}
+
+static bool still_fails(reduction *r) {
+    r->runs++;
+    gsy_replay_traced(r->campaign, &r->confirmed->tape, GSY_REPLAYING, &r->latest);
+    return r->latest.verdict == GSY_CASE_FAILED || r->latest.verdict == GSY_CASE_RUNNING;
+}
+
+static void reduce_one(gsy_campaign *campaign, const gsy_execution *confirmed, uint64_t runs,
+                       const char *file) {
+    bool is_timeout = confirmed->kind == GSY_FAILED_TIMEOUT;
+    reduction r = {.campaign = campaign,
+                   .confirmed = confirmed,
+                   .runs = runs,
+                   .deadline_ns =
+                       gsy_now_ns() + (uint64_t)(campaign->settings->shrink_seconds * 1e9),
+                   .longest_stall_ms = is_timeout ? 0 : confirmed->longest_stall_ms};
+    gsy_failure failure = {.found_steps = gsy_tape_steps(&confirmed->tape, confirmed->unreached)};
+    gsy_remember(campaign, confirmed);
+    const gsy_execution *outcome = shrink_and_confirm(&r);
+    if (!outcome && still_fails(&r)) {
+        r.careful = true;
+        outcome = shrink_and_confirm(&r);
+    }
+    if (!outcome && !is_timeout) {
+        failure.kind = GSY_FAILED_FLAKY;
+        failure.headline = gsy_copy_string("flaky: it fails on some replays and passes on others");
+    }
+    if (!outcome) outcome = confirmed;
+    if (outcome == confirmed && file) failure.file = gsy_copy_string(file);
+    if (is_timeout && confirmed->site) campaign->hang_patience_ms = patience_of(&r);
+    failure.shrink_runs = r.runs;
+    failure.cut_short = r.cut_short;
+    gsy_report_failure(campaign, outcome, failure);
+    gsy_execution_free(&r.latest);
+    gsy_execution_free(&r.best);
+}
+
+void gsy_reduce(gsy_campaign *campaign, gsy_execution *confirmed, uint64_t runs, const char *file) {
+    reduce_one(campaign, confirmed, runs, file);
+    while (campaign->waiting_count) {
+        gsy_execution met = campaign->waiting[--campaign->waiting_count];
+        if (!campaign->over && !gsy_interrupts() && !gsy_is_known(campaign, &met)) {
+            gsy_replay_traced(campaign, &met.tape, GSY_REPLAYING, confirmed);
+            if (gsy_same_bug(confirmed, &met)) reduce_one(campaign, confirmed, 1, NULL);
+        }
+        gsy_execution_free(&met);
+    }
+}

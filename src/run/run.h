@@ -1,0 +1,96 @@
+/* The runner: from a command line to results. For each test it replays the saved cases and then
+ * searches; each new failure is confirmed, shrunk, confirmed again and reported. */
+#ifndef GSY_RUN_H
+#define GSY_RUN_H
+
+#include "isolate/isolate.h"
+#include "report/report.h"
+#include "store/store.h"
+
+enum { GSY_EXIT_PASSED, GSY_EXIT_FAILED, GSY_EXIT_USAGE, GSY_EXIT_INCONCLUSIVE };
+
+/* ---- settings.c: the command line. Numbers are 0 where it gave none. */
+
+typedef struct {
+    const char *program;
+    char **patterns;
+    size_t pattern_count;
+    uint64_t seed, cases, max_steps, timeout_ms;
+    double search_seconds, shrink_seconds;
+    const char *replay, *database, *json;
+    bool has_seed, keep_going, isolate, no_fork, no_database, list, help, version;
+    char *carried; /* the flags that a replay needs too, quoted for a shell */
+} gsy_settings;
+
+/* Returns false after printing what is wrong. Free the settings either way. */
+bool gsy_settings_parse(gsy_settings *settings, int argc, char **argv);
+void gsy_settings_free(gsy_settings *settings);
+void gsy_print_help(const gsy_settings *settings);
+
+/* ---- campaign.c: one test's run */
+
+typedef struct {
+    gsy_failure_kind kind;
+    uint64_t site;
+} gsy_bug;
+
+typedef struct {
+    const gsy_settings *settings;
+    const gsy_test *test;
+    gsy_result *result;
+    gsy_supervisor supervisor;
+    gsy_progress progress;
+    bool isolate;
+    bool over;     /* nothing more may run: the test misused the API, or wrecked the record */
+    gsy_bug *bugs; /* those reported, and those met while shrinking */
+    size_t bug_count, bug_capacity;
+    gsy_execution *waiting; /* met while shrinking and not yet reported */
+    size_t waiting_count, waiting_capacity;
+    uint64_t cases_begun;
+    uint64_t hang_patience_ms; /* once a hang is known: how soon the search gives up on a case */
+} gsy_campaign;
+
+void gsy_run_campaign(const gsy_settings *settings, const gsy_test *test, gsy_result *result);
+
+bool gsy_is_known(const gsy_campaign *campaign, const gsy_execution *execution);
+void gsy_remember(gsy_campaign *campaign, const gsy_execution *execution);
+
+/* Whether the campaign can go on after this execution; if not, it has been dealt with. */
+bool gsy_survives(gsy_campaign *campaign, gsy_execution *execution);
+
+/* Runs a plan once in a process of its own, keeping its notes and output. */
+void gsy_replay_traced(gsy_campaign *campaign, const gsy_tape *plan, gsy_mode mode,
+                       gsy_execution *execution);
+
+/* ---- saved.c, search.c: the two sources of cases */
+
+void gsy_replay_file(gsy_campaign *campaign);
+void gsy_replay_saved(gsy_campaign *campaign);
+char *gsy_check_regressions(void); /* NULL, or why one cannot be used; the caller frees it */
+void gsy_search(gsy_campaign *campaign);
+
+/* ---- confirm.c */
+
+/* Deals with a failure that a search met. `history` is the search that its worker had run. */
+void gsy_confirm(gsy_campaign *campaign, gsy_execution *found, gsy_job history);
+
+/* ---- reduce.c */
+
+/* Shrinks and reports a failure that a traced replay has shown, and those met on the way. `runs`
+ * were spent on it already; `file` is where it is saved, or NULL. */
+void gsy_reduce(gsy_campaign *campaign, gsy_execution *confirmed, uint64_t runs, const char *file);
+
+/* ---- failure.c */
+
+char *gsy_headline(const gsy_campaign *campaign, const gsy_execution *execution);
+
+/* Fills in the rest of `failure`, saves the case unless it has a file, and prints it. */
+void gsy_report_failure(gsy_campaign *campaign, const gsy_execution *execution,
+                        gsy_failure failure);
+
+/* ---- summary.c */
+
+/* Copies the tallies into the result, and doubts a search that tested too little. */
+void gsy_summarize(gsy_campaign *campaign);
+
+#endif

@@ -1,0 +1,142 @@
+/* Cases that are tried before the search: pasted regressions, the database, and --replay. */
+#include "run/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *file, *text;
+    size_t line;
+} pasted_case;
+
+static pasted_case *pasted_cases;
+static size_t pasted_count, pasted_capacity;
+
+void gsy_regression_(const char *file, int line, const char *text) {
+    GSY_RESERVE(pasted_cases, pasted_capacity, pasted_count + 1);
+    pasted_cases[pasted_count++] = (pasted_case){file, text, (size_t)line};
+}
+
+static gsy_saved_case parse_pasted(const pasted_case *pasted, gsy_names *names) {
+    return gsy_parse_case(pasted->text, pasted->file, pasted->line, names);
+}
+
+/* A regression that no test runs would pass for ever. */
+char *gsy_check_regressions(void) {
+    char *problem = NULL;
+    for (size_t i = 0; i < pasted_count && !problem; i++) {
+        gsy_names *names = gsy_allocate(1, sizeof *names);
+        gsy_saved_case saved = parse_pasted(&pasted_cases[i], names);
+        const gsy_test *test = gsy_registered_tests();
+        while (test && (test->options.nested || strcmp(test->name, saved.test) != 0))
+            test = test->next;
+        if (saved.error)
+            problem = gsy_copy_string(saved.error);
+        else if (!test)
+            problem = gsy_format("%s:%zu: there is no test `%s`", pasted_cases[i].file,
+                                 pasted_cases[i].line, saved.test);
+        gsy_saved_case_free(&saved);
+        free(names);
+    }
+    return problem;
+}
+
+/* Sets `saved->error` if the case cannot be one of this test. */
+static void check_saved(const gsy_campaign *campaign, gsy_saved_case *saved, const char *origin) {
+    const gsy_test *test = campaign->test;
+    if (!saved->error && strcmp(saved->test, test->name) != 0)
+        saved->error = gsy_format("%s: it is a case of `%s`", origin, saved->test);
+    for (size_t i = 0; i < saved->tape.length && !saved->error && test->front->has_step; i++) {
+        const gsy_node *node = &saved->tape.nodes[i];
+        const char *name = gsy_names_text(campaign->supervisor.names, node->label);
+        if (node->kind == GSY_NODE_STEP && !node->depth && !test->front->has_step(test->data, name))
+            saved->error =
+                gsy_format("%s:%ju: the test has no step `%s`", origin, (uintmax_t)node->max, name);
+    }
+}
+
+/* Returns whether it failed. */
+static bool run_saved(gsy_campaign *campaign, const gsy_saved_case *saved, const char *origin,
+                      gsy_execution *execution) {
+    gsy_result *result = campaign->result;
+    gsy_replay_traced(campaign, &saved->tape, GSY_REPLAYING_SAVED, execution);
+    if (!gsy_survives(campaign, execution)) return false;
+    if (execution->verdict == GSY_CASE_FAILED || campaign->settings->replay) {
+        result->cases += execution->verdict != GSY_CASE_DISCARDED;
+        result->steps += gsy_tape_steps(&execution->tape, execution->unreached);
+    }
+    if (execution->verdict == GSY_CASE_FAILED) return true;
+    if (execution->verdict == GSY_CASE_DISCARDED && campaign->settings->replay)
+        result->doubt = gsy_copy_string("the case was discarded by an assumption");
+    else if (execution->verdict == GSY_CASE_DISCARDED || execution->misfits)
+        gsy_result_remark(result, gsy_format("%s no longer fits the test: some of its steps or "
+                                             "values were skipped or changed",
+                                             origin));
+    return false;
+}
+
+void gsy_replay_file(gsy_campaign *campaign) {
+    const char *path = campaign->settings->replay;
+    gsy_saved_case saved = gsy_read_case(path, campaign->supervisor.names);
+    gsy_execution execution = {0};
+    check_saved(campaign, &saved, path);
+    if (saved.error)
+        campaign->result->error = gsy_copy_string(saved.error);
+    else if (run_saved(campaign, &saved, path, &execution))
+        gsy_report_failure(campaign, &execution, (gsy_failure){.file = gsy_copy_string(path)});
+    gsy_execution_free(&execution);
+    gsy_saved_case_free(&saved);
+}
+
+static bool wants_more(const gsy_campaign *campaign) {
+    return !campaign->over && !gsy_interrupts() &&
+           (campaign->settings->keep_going || !campaign->result->failure_count);
+}
+
+static void try_saved(gsy_campaign *campaign, const gsy_saved_case *saved, const char *origin,
+                      const char *file) {
+    gsy_execution execution = {0};
+    bool failed = run_saved(campaign, saved, origin, &execution);
+    bool unconfirmed = failed && execution.kind == GSY_FAILED_TIMEOUT;
+    if (unconfirmed) failed = run_saved(campaign, saved, origin, &execution);
+    if (failed && !gsy_is_known(campaign, &execution))
+        gsy_reduce(campaign, &execution, unconfirmed, file);
+    gsy_execution_free(&execution);
+}
+
+static void replay_pasted(gsy_campaign *campaign, const pasted_case *pasted) {
+    gsy_saved_case saved = parse_pasted(pasted, campaign->supervisor.names);
+    if (strcmp(saved.test, campaign->test->name) == 0) {
+        char *origin = gsy_format("the regression at %s:%zu", pasted->file, pasted->line);
+        check_saved(campaign, &saved, pasted->file);
+        campaign->over = saved.error;
+        if (saved.error)
+            campaign->result->error = gsy_copy_string(saved.error);
+        else
+            try_saved(campaign, &saved, origin, NULL);
+        free(origin);
+    }
+    gsy_saved_case_free(&saved);
+}
+
+static void replay_stored(gsy_campaign *campaign, const char *path) {
+    gsy_saved_case saved = gsy_read_case(path, campaign->supervisor.names);
+    check_saved(campaign, &saved, path);
+    if (saved.error)
+        gsy_result_remark(campaign->result, gsy_format("%s (left alone)", saved.error));
+    else
+        try_saved(campaign, &saved, path, path);
+    gsy_saved_case_free(&saved);
+}
+
+void gsy_replay_saved(gsy_campaign *campaign) {
+    for (size_t i = 0; i < pasted_count && wants_more(campaign); i++)
+        replay_pasted(campaign, &pasted_cases[i]);
+    if (campaign->settings->no_database) return;
+    char **paths = gsy_database_list(campaign->settings->database, campaign->test->name);
+    for (char **path = paths; *path; path++) {
+        if (wants_more(campaign)) replay_stored(campaign, *path);
+        free(*path);
+    }
+    free(paths);
+}

@@ -1,0 +1,209 @@
+#include "run/run.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+typedef enum { FLAG_SWITCH, FLAG_TEXT, FLAG_NUMBER, FLAG_SECONDS, FLAG_CUSTOM } flag_type;
+
+typedef struct {
+    const char *name, *argument, *help;
+    size_t offset;
+    uint64_t min, max;
+    bool carried; /* into the replay command */
+    flag_type type;
+    const char *(*parse)(const char *value, void *data);
+    void *data;
+} command_flag;
+
+#define SETTING(kind, field) .type = (kind), .offset = offsetof(gsy_settings, field)
+static const command_flag standard_flags[] = {
+    {"seed", "N", "any 64-bit number; the same seed and build give the same cases",
+     SETTING(FLAG_NUMBER, seed), .max = UINT64_MAX},
+    {"cases", "N", "cases to try for each test", SETTING(FLAG_NUMBER, cases), 1, UINT64_MAX},
+    {"time", "SECONDS", "time to search each test", SETTING(FLAG_SECONDS, search_seconds)},
+    {"keep-going", NULL, "search on after a failure; report each distinct one",
+     SETTING(FLAG_SWITCH, keep_going)},
+    {"max-steps", "N", "the most steps in one case", SETTING(FLAG_NUMBER, max_steps), 1,
+     GSY_STEP_LIMIT, true},
+    {"timeout-ms", "N", "the time that one case may take", SETTING(FLAG_NUMBER, timeout_ms), 1,
+     UINT32_MAX, true},
+    {"shrink-time", "SECONDS", "time to shrink each failure (default 60)",
+     SETTING(FLAG_SECONDS, shrink_seconds)},
+    {"isolate", NULL, "run each case in a fresh process", SETTING(FLAG_SWITCH, isolate)},
+    {"replay", "FILE", "run one saved case exactly once", SETTING(FLAG_TEXT, replay)},
+    {"no-fork", NULL, "run cases in this process, for a debugger", SETTING(FLAG_SWITCH, no_fork)},
+    {"db", "DIR", "where failures are saved and tried first (default .gainsay)",
+     SETTING(FLAG_TEXT, database)},
+    {"no-db", NULL, "neither save failures nor try saved ones", SETTING(FLAG_SWITCH, no_database)},
+    {"json", "FILE", "write the results as JSON", SETTING(FLAG_TEXT, json)},
+    {"list", NULL, "print the names of the tests", SETTING(FLAG_SWITCH, list)},
+    {"help", NULL, "print this", SETTING(FLAG_SWITCH, help)},
+    {"version", NULL, "print gainsay's version", SETTING(FLAG_SWITCH, version)},
+};
+
+enum { FIRST_FLAG_CODE = 256 };
+
+static command_flag *custom_flags;
+static size_t custom_flag_count, custom_flag_capacity;
+
+void gsy_flag(const char *name, const char *argument, const char *help,
+              const char *(*parse)(const char *value, void *data), void *data) {
+    GSY_RESERVE(custom_flags, custom_flag_capacity, custom_flag_count + 1);
+    custom_flags[custom_flag_count++] = (command_flag){
+        name, argument, help, .type = FLAG_CUSTOM, .carried = true, .parse = parse, .data = data};
+}
+
+static size_t flag_count(void) { return GSY_COUNT(standard_flags) + custom_flag_count; }
+
+static const command_flag *flag_at(size_t index) {
+    return index < GSY_COUNT(standard_flags) ? &standard_flags[index]
+                                             : &custom_flags[index - GSY_COUNT(standard_flags)];
+}
+
+void gsy_print_help(const gsy_settings *settings) {
+    printf("Usage: %s [OPTION]... [NAME]...\n"
+           "Runs the tests whose names match a NAME, which may be a glob, or else all of them.\n\n",
+           settings->program);
+    for (size_t i = 0; i < flag_count(); i++) {
+        const command_flag *flag = flag_at(i);
+        int width = printf("  --%s %s", flag->name, flag->argument ? flag->argument : "");
+        printf("%*s%s\n", GSY_MAX(26 - width, 2), "", flag->help);
+    }
+    puts("\nExit status: 0 passed, 1 a failure was found, 2 bad usage or misuse, 3 inconclusive.");
+}
+
+static bool parse_number(const command_flag *flag, const char *text, uint64_t *number) {
+    char *end;
+    bool negative = *text == '-' && flag->min == 0; /* a seed may be written as a signed number */
+    const char *digits = text + negative;
+    int base = strncasecmp(digits, "0x", 2) == 0 ? 16 : 10;
+    errno = 0;
+    *number = negative ? (uint64_t)strtoll(text, &end, base) : strtoull(text, &end, base);
+    if (*digits >= '0' && *digits <= '9' && !*end && !errno && *number >= flag->min &&
+        *number <= flag->max)
+        return true;
+    gsy_print_error("--%s: `%s` is not a whole number from %" PRIu64 " to %" PRIu64, flag->name,
+                    text, flag->min, flag->max);
+    return false;
+}
+
+static bool parse_seconds(const command_flag *flag, const char *text, double *seconds) {
+    char *end;
+    *seconds = gsy_read_double(text, &end);
+    if (!*end && *seconds > 0 && *seconds <= 1e9) return true;
+    gsy_print_error("--%s: `%s` is not a number of seconds above 0", flag->name, text);
+    return false;
+}
+
+static bool apply_flag(gsy_settings *settings, const command_flag *flag, const char *value) {
+    void *field = (char *)settings + flag->offset;
+    const char *problem = NULL;
+    switch (flag->type) {
+    case FLAG_SWITCH: *(bool *)field = true; break;
+    case FLAG_NUMBER:
+        settings->has_seed |= field == &settings->seed;
+        return parse_number(flag, value, field);
+    case FLAG_SECONDS: return parse_seconds(flag, value, field);
+    case FLAG_TEXT:
+        *(const char **)field = value;
+        problem = *value ? NULL : "the name is empty";
+        break;
+    case FLAG_CUSTOM: problem = flag->parse(value, flag->data); break;
+    }
+    if (problem) gsy_print_error("--%s: %s", flag->name, problem);
+    return !problem;
+}
+
+static void complain_of_flag(const char *word, int code) {
+    if (optopt >= FIRST_FLAG_CODE)
+        gsy_print_error("--%s %s", flag_at((size_t)optopt - FIRST_FLAG_CODE)->name,
+                        code == ':' ? "needs a value" : "takes no value");
+    else if (optopt)
+        gsy_print_error("unknown flag `-%c`; --help lists the flags", optopt);
+    else
+        gsy_print_error("unknown flag `%s`; --help lists the flags", word);
+}
+
+/* An abbreviation that works today would break when a flag is added, so none is accepted. */
+static bool is_spelled_out(char **argv, const command_flag *flag) {
+    const char *word = argv[optind - 1 - (optarg == argv[optind - 1])];
+    if (strcspn(word, "=") == 2 + strlen(flag->name)) return true;
+    gsy_print_error("unknown flag `%s`; did you mean --%s?", word, flag->name);
+    return false;
+}
+
+static bool parse_words(gsy_settings *settings, int argc, char **argv, const struct option *options,
+                        FILE *carried) {
+    optind = opterr = 0;
+    for (int code; (code = getopt_long(argc, argv, "-:", options, NULL)) != -1;) {
+        if (code == 1) {
+            settings->patterns[settings->pattern_count++] = optarg;
+            continue;
+        }
+        if (code < FIRST_FLAG_CODE) {
+            complain_of_flag(argv[optind - 1], code);
+            return false;
+        }
+        const command_flag *flag = flag_at((size_t)code - FIRST_FLAG_CODE);
+        if (!is_spelled_out(argv, flag) || !apply_flag(settings, flag, optarg)) return false;
+        if (!flag->carried) continue;
+        fprintf(carried, " --%s%s", flag->name, flag->argument ? " " : "");
+        if (flag->argument) gsy_write_shell_word(carried, optarg);
+    }
+    while (optind < argc)
+        settings->patterns[settings->pattern_count++] = argv[optind++];
+    return true;
+}
+
+static struct option *option_table(void) {
+    struct option *options = gsy_allocate(flag_count() + 1, sizeof *options);
+    for (size_t i = 0; i < flag_count(); i++)
+        options[i] = (struct option){flag_at(i)->name, flag_at(i)->argument != NULL, NULL,
+                                     FIRST_FLAG_CODE + (int)i};
+    return options;
+}
+
+static bool has_duplicate_flags(void) {
+    for (size_t i = GSY_COUNT(standard_flags); i < flag_count(); i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(flag_at(i)->name, flag_at(j)->name) != 0) continue;
+            gsy_print_error("gsy_flag: duplicate flag name `%s`", flag_at(i)->name);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool gsy_settings_parse(gsy_settings *settings, int argc, char **argv) {
+    if (!argv) argc = 0;
+    *settings = (gsy_settings){.program = argc > 0 ? argv[0] : NULL,
+                               .patterns = gsy_allocate((size_t)GSY_MAX(argc, 0), sizeof(char *)),
+                               .database = ".gainsay",
+                               .shrink_seconds = 60};
+    size_t size;
+    FILE *carried = gsy_text_open(&settings->carried, &size);
+    struct option *options = option_table();
+    int host_index = optind, host_errors = opterr;
+    bool parsed =
+        !has_duplicate_flags() && (argc < 2 || parse_words(settings, argc, argv, options, carried));
+    optind = host_index;
+    opterr = host_errors;
+    free(options);
+    gsy_text_close(carried);
+    if (parsed && settings->isolate && settings->no_fork) {
+        gsy_print_error("--isolate and --no-fork contradict each other");
+        return false;
+    }
+    if (!settings->has_seed) settings->seed = gsy_hash(gsy_now_ns(), (uint64_t)getpid()) >> 32;
+    return parsed;
+}
+
+void gsy_settings_free(gsy_settings *settings) {
+    free(settings->patterns);
+    free(settings->carried);
+}

@@ -1,0 +1,106 @@
+/* Finding one's way around a tape, and the edits that several passes make. */
+#include "shrink/shrink.h"
+
+void gsy_indexes_add(gsy_indexes *indexes, size_t at) {
+    GSY_RESERVE(indexes->at, indexes->capacity, indexes->count + 1);
+    indexes->at[indexes->count++] = at;
+}
+
+static void find_in_scope(const gsy_tape *tape, size_t scope, bool only_steps, gsy_indexes *found) {
+    found->count = 0;
+    if (scope != GSY_NO_NODE && scope >= tape->length) return;
+    size_t depth = scope == GSY_NO_NODE ? 0 : tape->nodes[scope].depth + 1U;
+    for (size_t at = scope + 1; at < tape->length && tape->nodes[at].depth >= depth; at++)
+        if (tape->nodes[at].depth == depth &&
+            (!only_steps || tape->nodes[at].kind == GSY_NODE_STEP))
+            gsy_indexes_add(found, at);
+}
+
+static bool is_list_at(const gsy_tape *tape, size_t at) {
+    return at < tape->length && tape->nodes[at].kind == GSY_NODE_LIST;
+}
+
+void gsy_find_children(const gsy_tape *tape, size_t scope, gsy_indexes *found) {
+    find_in_scope(tape, scope, false, found);
+}
+
+void gsy_find_units(const gsy_tape *tape, size_t scope, gsy_indexes *found) {
+    find_in_scope(tape, scope, !is_list_at(tape, scope), found);
+}
+
+size_t gsy_enclosing_unit(const gsy_tape *tape, size_t at) {
+    for (size_t parent; at != GSY_NO_NODE; at = parent) {
+        if (tape->nodes[at].kind == GSY_NODE_STEP) break;
+        parent = gsy_tape_parent(tape, at);
+        if (is_list_at(tape, parent)) break;
+    }
+    return at;
+}
+
+bool gsy_has_spare_units(const gsy_tape *tape, size_t scope) {
+    return !is_list_at(tape, scope) || gsy_tape_children(tape, scope) > tape->nodes[scope].min;
+}
+
+void gsy_each_scope(gsy_shrinker *s, void (*visit)(gsy_shrinker *s, size_t scope)) {
+    visit(s, GSY_NO_NODE);
+    for (size_t at = 0; at < s->best.length && gsy_may_try(s); at++)
+        if (gsy_is_scope(&s->best.nodes[at])) visit(s, at);
+}
+
+void gsy_erase_subtree(gsy_tape *tape, size_t at) {
+    gsy_tape_erase(tape, at, gsy_tape_end(tape, at));
+}
+
+void gsy_erase_units(gsy_tape *tape, const gsy_indexes *units, size_t from, size_t to) {
+    /* Neighbours go in one move, which keeps this linear. */
+    for (to = GSY_MIN(to, units->count); to > from;) {
+        size_t start = units->at[--to], end = gsy_tape_end(tape, start);
+        while (to > from && gsy_tape_end(tape, units->at[to - 1]) == start)
+            start = units->at[--to];
+        gsy_tape_erase(tape, start, end);
+    }
+}
+
+int gsy_compare_subtrees(const gsy_tape *tape, size_t a, size_t b) {
+    size_t a_length = gsy_tape_end(tape, a) - a, b_length = gsy_tape_end(tape, b) - b;
+    for (size_t i = 0; i < a_length && i < b_length; i++) {
+        gsy_node left = tape->nodes[a + i], right = tape->nodes[b + i];
+        left.depth = (uint16_t)(left.depth - tape->nodes[a].depth);
+        right.depth = (uint16_t)(right.depth - tape->nodes[b].depth);
+        if (!i && left.kind != GSY_NODE_STEP) right.label = left.label;
+        int order = gsy_node_compare(&left, &right);
+        if (order) return order;
+    }
+    return (a_length > b_length) - (a_length < b_length);
+}
+
+bool gsy_are_alike(const gsy_node *a, const gsy_node *b) {
+    if (a->kind != b->kind) return false;
+    return a->label == b->label || (a->max && a->max == b->max && a->min == b->min);
+}
+
+bool gsy_is_small_choice(const gsy_node *node) {
+    return node->kind == GSY_NODE_CHOICE || (gsy_is_whole(node) && node->kind != GSY_NODE_CHAR &&
+                                             gsy_node_max(node) - gsy_node_min(node) < 10);
+}
+
+gsy_number gsy_distance(const gsy_node *node) {
+    return gsy_magnitude(gsy_node_value(node) - gsy_node_origin(node));
+}
+
+void gsy_set_distance(gsy_node *node, gsy_number distance) {
+    gsy_number origin = gsy_node_origin(node);
+    gsy_node_set(node, gsy_node_value(node) < origin ? origin - distance : origin + distance);
+}
+
+void gsy_simplify_node(gsy_node *node) {
+    if (gsy_is_whole(node)) gsy_set_distance(node, 0);
+    if (node->kind == GSY_NODE_REAL) node->value = gsy_real_bits(gsy_real_fit(node, 0));
+}
+
+bool gsy_try_value(gsy_shrinker *s, size_t at, gsy_number value) {
+    s->trial = GSY_TRIAL_INVALID;
+    if (at >= s->best.length || !gsy_node_allows(&s->best.nodes[at], value)) return false;
+    gsy_node_set(&gsy_draft(s)->nodes[at], value);
+    return gsy_try(s);
+}

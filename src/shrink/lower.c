@@ -1,0 +1,28 @@
+/* Lowers one whole value at a time: integers, choices and characters. */
+#include "shrink/passes.h"
+
+static void move_to_distance(gsy_tape *draft, gsy_number distance, void *at) {
+    gsy_set_distance(&draft->nodes[*(const size_t *)at], distance);
+}
+
+static bool is_lowerable(const gsy_shrinker *s, size_t at) {
+    return at < s->best.length && gsy_is_whole(&s->best.nodes[at]) &&
+           gsy_distance(&s->best.nodes[at]);
+}
+
+/* The next simpler value lies on the other side of zero: -2, 2, -1, 1, 0. */
+static bool try_other_side(gsy_shrinker *s, size_t at) {
+    gsy_number value = gsy_node_value(&s->best.nodes[at]);
+    gsy_number other = value < 0 ? GSY_MIN(-value, gsy_node_max(&s->best.nodes[at]))
+                                 : GSY_MAX(1 - value, gsy_node_min(&s->best.nodes[at]));
+    return (value < 0 ? other > 0 : other < 0) && gsy_try_value(s, at, other);
+}
+
+void gsy_pass_lower(gsy_shrinker *s) {
+    for (size_t at = 0; at < s->best.length && gsy_may_try(s); at++) {
+        for (int side = 0; side < 2 && is_lowerable(s, at); side++) {
+            gsy_minimize(s, gsy_distance(&s->best.nodes[at]), true, move_to_distance, &at);
+            if (!is_lowerable(s, at) || !try_other_side(s, at)) break;
+        }
+    }
+}

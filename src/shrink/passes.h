@@ -1,0 +1,28 @@
+/* The passes, each in the file of its name. None knows anything of a particular test. */
+#ifndef GSY_PASSES_H
+#define GSY_PASSES_H
+
+#include "shrink/shrink.h"
+
+void gsy_pass_delete(gsy_shrinker *s);
+void gsy_pass_counted(gsy_shrinker *s);
+void gsy_pass_promote(gsy_shrinker *s);
+void gsy_pass_zero(gsy_shrinker *s);
+void gsy_pass_merge(gsy_shrinker *s);
+void gsy_pass_twins(gsy_shrinker *s);
+void gsy_pass_together(gsy_shrinker *s);
+void gsy_pass_lower(gsy_shrinker *s);
+void gsy_pass_real(gsy_shrinker *s);
+
+void gsy_pass_rebind(gsy_shrinker *s);
+void gsy_pass_indexes(gsy_shrinker *s);
+void gsy_pass_pairs(gsy_shrinker *s);
+void gsy_pass_spans(gsy_shrinker *s);
+void gsy_pass_branch(gsy_shrinker *s);
+void gsy_pass_transfer(gsy_shrinker *s);
+void gsy_pass_reorder(gsy_shrinker *s);
+void gsy_pass_related(gsy_shrinker *s);
+void gsy_pass_bits(gsy_shrinker *s);
+void gsy_pass_residue(gsy_shrinker *s);
+
+#endif

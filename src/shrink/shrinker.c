@@ -1,0 +1,132 @@
+/* The order of the passes, and the cache that keeps any candidate from running twice. */
+#include "shrink/passes.h"
+
+#include <stdlib.h>
+
+typedef void shrink_pass(gsy_shrinker *s);
+
+static void pass_of_front(gsy_shrinker *s) {
+    const gsy_test *test = s->subject->test;
+    if (test->front->shrink) test->front->shrink(s, test->data);
+}
+
+static void pass_of_scheduler(gsy_shrinker *s) {
+    if (s->subject->test->options.scheduled && gsy_scheduler->shrink) gsy_scheduler->shrink(s);
+}
+
+/* These adapt to what they remove, and cost about one run for each node that has to stay. */
+static shrink_pass *const cheap_passes[] = {
+    gsy_pass_delete, gsy_pass_counted,  gsy_pass_promote, gsy_pass_twins, gsy_pass_zero,
+    gsy_pass_merge,  gsy_pass_together, gsy_pass_lower,   gsy_pass_real,
+};
+
+/* These look at pairs of nodes, or search, so each gets a budget of runs that find nothing. */
+static const struct {
+    shrink_pass *pass;
+    uint64_t budget;
+} dear_passes[] = {
+    {gsy_pass_rebind, 1000},  {gsy_pass_indexes, 500}, {gsy_pass_pairs, 1000},
+    {gsy_pass_spans, 1500},   {gsy_pass_branch, 500},  {pass_of_front, 100000},
+    {gsy_pass_transfer, 500}, {gsy_pass_reorder, 500}, {gsy_pass_related, 300},
+    {gsy_pass_bits, 500},     {gsy_pass_residue, 500}, {pass_of_scheduler, 100000},
+};
+
+/* Two values that hold each other back creep down a little in every round of cheap passes, for
+ * ever, so after this many rounds the dear passes get a turn regardless. */
+enum { CHEAP_ROUNDS = 4, TRIES_PER_RUN = 8 };
+
+static gsy_tried *slot_of(const gsy_shrinker *s, uint64_t hash) {
+    size_t slot = hash & (s->tried_capacity - 1);
+    while (s->tried[slot].hash && s->tried[slot].hash != hash)
+        slot = (slot + 1) & (s->tried_capacity - 1);
+    return &s->tried[slot];
+}
+
+static void grow_cache(gsy_shrinker *s) {
+    gsy_tried *old = s->tried;
+    size_t old_capacity = s->tried_capacity;
+    s->tried_capacity = old ? 2 * old_capacity : 256;
+    s->tried = gsy_allocate(s->tried_capacity, sizeof *s->tried);
+    for (size_t i = 0; old && i < old_capacity; i++)
+        if (old[i].hash) *slot_of(s, old[i].hash) = old[i];
+    free(old);
+}
+
+static uint64_t key_of(const gsy_tape *tape) { return gsy_tape_hash(tape) | UINT64_C(1) << 63; }
+
+static void remember_trial(gsy_shrinker *s, uint64_t key, gsy_trial trial) {
+    if (2 * s->tried_count >= s->tried_capacity) grow_cache(s);
+    gsy_tried *slot = slot_of(s, key);
+    s->tried_count += !slot->hash;
+    *slot = (gsy_tried){key, trial};
+}
+
+gsy_tape *gsy_draft(gsy_shrinker *s) {
+    gsy_tape_copy(&s->draft, &s->best);
+    return &s->draft;
+}
+
+bool gsy_try(gsy_shrinker *s) {
+    s->trial = GSY_TRIAL_STOP;
+    if (!gsy_may_try(s)) return false;
+    s->tries++;
+    gsy_tape_renumber(&s->draft);
+    uint64_t key = key_of(&s->draft);
+    const gsy_tried *known = slot_of(s, key);
+    s->trial =
+        known->hash ? known->trial : s->subject->run(s->subject->data, &s->draft, &s->recorded);
+    s->stopped = s->trial == GSY_TRIAL_STOP;
+    if (known->hash || s->stopped) return false;
+    s->runs++;
+    remember_trial(s, key, s->trial);
+    if (s->trial != GSY_TRIAL_INVALID) remember_trial(s, key_of(&s->recorded), s->trial);
+    if (s->trial != GSY_TRIAL_SAME_BUG || gsy_tape_compare(&s->recorded, &s->best) >= 0)
+        return false;
+
+    gsy_tape_copy(&s->best, &s->recorded);
+    s->improvements++;
+    s->run_limit = s->runs + s->budget;
+    s->try_limit = s->tries + TRIES_PER_RUN * s->budget;
+    s->subject->improved(s->subject->data, &s->best);
+    return true;
+}
+
+static bool run_pass(gsy_shrinker *s, shrink_pass *pass, uint64_t budget) {
+    uint64_t before = s->improvements;
+    s->budget = budget;
+    s->run_limit = s->runs + budget;
+    s->try_limit = s->tries + TRIES_PER_RUN * budget;
+    pass(s);
+    return s->improvements != before;
+}
+
+/* Returns whether they reached a fixed point. */
+static bool run_cheap_passes(gsy_shrinker *s) {
+    size_t idle = 0, count = GSY_COUNT(cheap_passes);
+    for (size_t i = 0; i < CHEAP_ROUNDS * count && idle < count; i++)
+        idle = run_pass(s, cheap_passes[i % count], UINT32_MAX) ? 0 : idle + 1;
+    return idle == count;
+}
+
+/* Stops at the first pass that makes the tape shorter, which the cheap passes exploit best. */
+static bool run_dear_passes(gsy_shrinker *s) {
+    size_t length = s->best.length;
+    bool improved = false;
+    for (size_t i = 0; i < GSY_COUNT(dear_passes) && s->best.length == length; i++)
+        improved |= run_pass(s, dear_passes[i].pass, dear_passes[i].budget);
+    return improved;
+}
+
+void gsy_shrink(gsy_tape *tape, const gsy_shrink_subject *subject) {
+    gsy_shrinker s = {.subject = subject, .best = *tape};
+    remember_trial(&s, key_of(tape), GSY_TRIAL_SAME_BUG);
+    for (bool done = false; !done && !s.stopped;) {
+        bool settled = run_cheap_passes(&s);
+        done = !run_dear_passes(&s) && settled;
+    }
+    *tape = s.best;
+    gsy_tape_free(&s.draft);
+    gsy_tape_free(&s.base);
+    gsy_tape_free(&s.recorded);
+    free(s.tried);
+}
