@@ -32,7 +32,8 @@
     }                                                                                          \
     typedef type gsy_state_of_##name
 
-/* A gsy_action named `id`, followed by the head of the typed function that it calls. */
+/* A gsy_action named `id`, followed by the head of the typed function that it calls.
+ * NOLINTBEGIN(readability-non-const-parameter) */
 #define GSY_ACTION_(machine, id, registration)                             \
     static void id##_body(gsy_case *t, gsy_state_of_##machine *self);      \
     static void id(gsy_case *t, void *self, void *gsy_data_ GSY_UNUSED_) { \
@@ -40,6 +41,7 @@
     }                                                                      \
     GSY_AT_START_(id##_declare) { registration; }                          \
     static void id##_body(gsy_case *t GSY_UNUSED_, gsy_state_of_##machine *self GSY_UNUSED_)
+/* NOLINTEND(readability-non-const-parameter) */
 
 #define GSY_PHASE_(machine, phase)                   \
     GSY_ACTION_(machine, gsy_##phase##_of_##machine, \

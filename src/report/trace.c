@@ -40,13 +40,14 @@ static int by_anchor(const void *left, const void *right) {
 
 static void collect_notes(trace_writer *writer, gsy_notes notes) {
     size_t capacity = 0, at = 0;
+    GSY_RESERVE(writer->notes, capacity, 1);
     for (trace_note note; (note.text = gsy_next_note(notes, &at, &note.head));) {
         if (note.head.kind == GSY_NOTE_ATTACHMENT) continue;
         if (note.head.kind > GSY_NOTE_RESULT) note.head.anchor = UINT32_MAX;
         GSY_RESERVE(writer->notes, capacity, writer->note_count + 1);
         writer->notes[writer->note_count++] = note;
     }
-    if (writer->notes) qsort(writer->notes, writer->note_count, sizeof(trace_note), by_anchor);
+    qsort(writer->notes, writer->note_count, sizeof(trace_note), by_anchor);
 }
 
 static void write_note_lines(FILE *out, int indent, const char *text, size_t size) {
@@ -60,7 +61,7 @@ static void write_note_lines(FILE *out, int indent, const char *text, size_t siz
 }
 
 static bool has_note_before(const trace_writer *writer, size_t note, size_t end) {
-    return writer->notes && note < writer->note_count && writer->notes[note].head.anchor <= end;
+    return note < writer->note_count && writer->notes[note].head.anchor <= end;
 }
 
 /* Writes the notes up to node `end` as lines; results too, unless the step's line has them. */
