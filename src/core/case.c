@@ -178,10 +178,11 @@ static void run_case(gsy_case *t) {
     t->pools = NULL;
     gsy_arena_reset(t);
 
-    gsy_ending ending = gsy_protect(t, run_test_body, NULL);
+    t->discarding = false;
+    t->discarding = gsy_protect(t, run_test_body, NULL) == GSY_REJECTED;
     gsy_run_deferred(t);
     if (record->verdict == GSY_CASE_RUNNING)
-        record->verdict = ending == GSY_REJECTED ? GSY_CASE_DISCARDED : GSY_CASE_PASSED;
+        record->verdict = t->discarding ? GSY_CASE_DISCARDED : GSY_CASE_PASSED;
     if (t->earned) gsy_tally_settle(t);
 }
 

@@ -169,6 +169,7 @@ struct gsy_case {
     pthread_t thread;
     jmp_buf *landing;
     gsy_deferred *deferred;
+    bool discarding; /* while those run: an assumption failed, so the case proves nothing */
     gsy_pools *pools;
     const gsy_aside *open_aside;
     gsy_block *blocks, *block;
