@@ -1,0 +1,58 @@
+/* Symbols: parsed, printed, looked up and kept in sets. */
+#include "clingo/solver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_symbols(const void *first, const void *second) {
+    clingo_symbol_t a = *(const clingo_symbol_t *)first, b = *(const clingo_symbol_t *)second;
+    return (a > b) - (a < b);
+}
+
+gsy_symbol_set *gsy_symbol_set_new(const clingo_symbol_t *symbols, size_t count) {
+    gsy_symbol_set *set = gsy_allocate(1, sizeof *set + count * sizeof *symbols);
+    if (!count) return set;
+    memcpy(set->sorted, symbols, count * sizeof *symbols);
+    qsort(set->sorted, count, sizeof *symbols, compare_symbols);
+    for (size_t i = 0; i < count; i++)
+        if (!set->count || set->sorted[i] != set->sorted[set->count - 1])
+            set->sorted[set->count++] = set->sorted[i];
+    return set;
+}
+
+size_t gsy_symbol_set_find(const gsy_symbol_set *set, clingo_symbol_t symbol) {
+    const clingo_symbol_t *found =
+        bsearch(&symbol, set->sorted, set->count, sizeof symbol, compare_symbols);
+    return found ? (size_t)(found - set->sorted) : set->count;
+}
+
+/* Without a logger clingo would print; what matters is also in the error that follows. */
+static void ignore_term_message(clingo_warning_t code, const char *message, void *data) {
+    (void)code, (void)message, (void)data;
+}
+
+char *gsy_symbol_parse(const char *text, clingo_symbol_t *symbol) {
+    if (clingo_parse_term(text, ignore_term_message, NULL, 20, symbol)) return NULL;
+    const char *message = clingo_error_message();
+    return gsy_format("%.*s", (int)strcspn(message, "\n"), message);
+}
+
+char *gsy_symbol_text(clingo_symbol_t symbol) {
+    size_t size;
+    if (!clingo_symbol_to_string_size(symbol, &size)) gsy_out_of_memory();
+    char *text = gsy_allocate(size, 1);
+    if (!clingo_symbol_to_string(symbol, text, size)) gsy_out_of_memory();
+    return text;
+}
+
+bool gsy_symbol_literal(const clingo_control_t *control, clingo_symbol_t atom,
+                        clingo_literal_t *literal) {
+    const clingo_symbolic_atoms_t *atoms;
+    clingo_symbolic_atom_iterator_t found;
+    bool valid = false;
+    return clingo_symbol_type(atom) == clingo_symbol_type_function &&
+           clingo_control_symbolic_atoms(control, &atoms) &&
+           clingo_symbolic_atoms_find(atoms, atom, &found) &&
+           clingo_symbolic_atoms_is_valid(atoms, found, &valid) && valid &&
+           clingo_symbolic_atoms_literal(atoms, found, literal);
+}

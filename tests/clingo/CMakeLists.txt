@@ -1,0 +1,7 @@
+if(NOT TARGET gainsay-clingo)
+  return()
+endif()
+gainsay_program(tests clingo_oracle SOURCES oracle.c notation.c LIBRARIES gainsay-clingo)
+gainsay_test(clingo SOURCES solve.c LIBRARIES gainsay-clingo)
+gainsay_test(clingo_table SOURCES table.c)
+add_dependencies(tests-clingo_table tests-clingo_oracle)
