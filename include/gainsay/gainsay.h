@@ -26,6 +26,12 @@ typedef struct gsy_options {
     bool isolate;        /* run each case in a fresh process, for code with global state */
     bool scheduled;      /* run threads under the controlled scheduler of gainsay-sched */
     bool nested;         /* of a machine: it is no test of its own, and runs only by GSY_RUN */
+
+    /* Of a scheduled test; see docs/scheduler.md. */
+    bool real_threads;    /* schedule real threads even where there are fibers */
+    bool exhaustive;      /* try every schedule of each input, up to `preemptions` */
+    uint64_t preemptions; /* (default 2) */
+    uint64_t stall_ms;    /* a thread that could run is held up for less than this (default 10) */
 } gsy_options;
 
 /* GSY_TEST(name, options...) { body }   A property. The body sees `gsy_case *t`. */

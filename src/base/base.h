@@ -5,6 +5,7 @@
 #include <gainsay/api.h>
 
 #include <stdio.h>
+#include <time.h>
 
 #define GSY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define GSY_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -36,7 +37,10 @@ bool gsy_read_options(void *ours, size_t size, const void *theirs);
 
 /* ---- clock.c */
 
-uint64_t gsy_now_ns(void); /* monotonic */
+uint64_t gsy_now_ns(void); /* monotonic, and real even in a scheduled test */
+
+/* What it reads. gainsay-sched, which stands in for clock_gettime, points this at libc's. */
+extern int (*gsy_read_clock)(clockid_t clock, struct timespec *time);
 
 /* ---- symbol.c: addresses of code in this process or one forked from it */
 

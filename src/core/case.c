@@ -189,8 +189,11 @@ static void run_case(gsy_case *t) {
 void gsy_case_search(gsy_case *t, uint64_t seed, uint64_t index) {
     t->mode = GSY_SEARCHING;
     t->fast_end = t->nodes + t->node_limit;
-    t->random = gsy_mix(seed ^ gsy_mix(index + 1));
-    t->index = index;
+    if (!t->repeat) {
+        t->seed = seed;
+        t->index = index;
+    }
+    t->random = gsy_mix(t->seed ^ gsy_mix(t->index + 1));
     gsy_choose_mix(t);
     gsy_choose_sizes(t);
     run_case(t);

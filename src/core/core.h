@@ -158,12 +158,13 @@ struct gsy_case {
     uint64_t max_steps; /* from the command line, or 0 */
     gsy_mode mode;
     bool tracing;
-    bool exhausted;                  /* a front sets it when no new case is left to try */
-    size_t node_limit;               /* the most nodes that this run may record */
-    void (*after_step)(gsy_case *t); /* while replaying */
+    bool exhausted;    /* a front sets it when no new case is left to try */
+    bool repeat;       /* a front sets it for the search to make the same draws in the next case */
+    size_t node_limit; /* the most nodes that this run may record */
+    void (*after_step)(gsy_case *t);             /* while replaying */
     void (*on_failure)(gsy_case *t, bool stuck); /* stuck: it cannot return to the runner */
 
-    uint64_t index; /* of the case in its search */
+    uint64_t seed, index; /* of the case in its search */
     size_t length_cap, tree_budget, tree_start;
     uint32_t tree_depth, calm_depth, earned;
     pthread_t thread;
@@ -218,7 +219,13 @@ typedef struct {
     void (*run)(gsy_case *t, gsy_body *body, void *data); /* `body` becomes the first thread */
     void (*leave)(gsy_case *t, gsy_ending ending); /* returns only if the first thread called */
     void (*command)(gsy_case *t, size_t step);     /* this thread starts the step at that node */
+    /* The process is dying, perhaps in a signal handler: no other thread may run again. Returns
+     * where this one last called the scheduler from, or NULL. */
+    const void *(*halt)(void);
     void (*shrink)(gsy_shrinker *shrinker);
+    /* For a front's pass: like gsy_try, under many other schedules in place of the draft's. */
+    bool (*try_schedules)(gsy_shrinker *shrinker);
+    void (*write_trace)(FILE *out, const char *note, size_t size); /* a GSY_NOTE_SCHEDULE */
 } gsy_scheduler_hooks;
 
 extern const gsy_scheduler_hooks *gsy_scheduler;
@@ -394,6 +401,7 @@ typedef enum {
     GSY_NOTE_RESULT,     /* at the end of the step's line */
     GSY_NOTE_EPILOGUE,   /* after the trace; may have many lines */
     GSY_NOTE_ATTACHMENT, /* `name` is the extension of the file */
+    GSY_NOTE_SCHEDULE,   /* after the trace; not text, so the scheduler writes it out */
     GSY_NOTE_OVERFLOW,   /* later notes were lost */
 } gsy_note_kind;
 
@@ -403,5 +411,8 @@ typedef struct {
 } gsy_note_head;
 
 void gsy_epilogue(gsy_case *t, const char *format, ...) GSY_PRINTF_(2, 3);
+
+/* Makes the case's first note: `size` zeroed, aligned bytes that may change until the case ends. */
+void *gsy_note_space(gsy_case *t, gsy_note_kind kind, size_t size);
 
 #endif

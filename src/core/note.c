@@ -37,6 +37,13 @@ void gsy_epilogue(gsy_case *t, const char *format, ...) {
     ADD_NOTE(t, GSY_NOTE_EPILOGUE, 0, format);
 }
 
+void *gsy_note_space(gsy_case *t, gsy_note_kind kind, size_t size) {
+    gsy_note_head head = {.kind = kind, .size = (uint32_t)size};
+    memcpy(t->notes, &head, sizeof head);
+    t->record.notes_size = (uint32_t)(sizeof head + size);
+    return memset(t->notes + sizeof head, 0, size);
+}
+
 void gsy_attach(gsy_case *t, const char *extension, const char *format, ...) {
     ADD_NOTE(t, GSY_NOTE_ATTACHMENT, gsy_intern(t, extension), format);
 }

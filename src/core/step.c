@@ -5,6 +5,7 @@ gsy_node *gsy_step_open_slowly(gsy_case *t, const gsy_node *planned) {
     const gsy_node *none;
     gsy_node *step = gsy_follow(t, GSY_NODE_STEP, NULL, &none);
     if (planned) t->plan.nodes[planned - t->plan.nodes].flags |= GSY_FLAG_USED;
+    if (planned) step->value = planned->value; /* a schedule knows its commands by this */
     gsy_descend(t, planned);
     return step;
 }

@@ -25,6 +25,7 @@ static uintptr_t stack_end;
 static atomic_bool dying;
 
 void gsy_die(void) {
+    if (gsy_scheduler) gsy_scheduler->halt();
     if (!atomic_exchange(&dying, true) && trapped_case->deferred) {
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
         trapped_case->thread = pthread_self();
@@ -41,6 +42,13 @@ static void record_frames(gsy_record *record, const void *caller) {
     void *frames[GSY_FRAME_LIMIT];
     int count = backtrace(frames, GSY_FRAME_LIMIT), first = 0;
     while (first < count && frames[first++] != caller) {
+    }
+    /* A fault within the scheduler belongs to the code that called it. */
+    const void *site = gsy_scheduler ? gsy_scheduler->halt() : NULL;
+    for (int i = first + 1; site && i < count; i++) {
+        if (frames[i] != site) continue;
+        frames[first = i] = (char *)frames[i] - 1;
+        break;
     }
     for (; first < count; first++)
         record->frames[record->frame_count++] = (uintptr_t)frames[first];

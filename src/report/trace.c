@@ -71,6 +71,8 @@ static void write_notes(trace_writer *writer, size_t end, int indent, bool with_
         if (note->head.kind == GSY_NOTE_OVERFLOW)
             fprintf(writer->out, "  (notes after the first %d MiB were lost)\n",
                     GSY_NOTES_SIZE >> 20);
+        else if (note->head.kind == GSY_NOTE_SCHEDULE && gsy_scheduler)
+            gsy_scheduler->write_trace(writer->out, note->text, note->head.size);
         else if (note->head.kind == GSY_NOTE_EPILOGUE)
             write_note_lines(writer->out, 2, note->text, note->head.size);
         else if (note->head.kind == GSY_NOTE_LINE || with_results)
