@@ -1,0 +1,262 @@
+/* Runs a case under the scheduler, and makes the schedule part of the case. */
+#include "sched/attach.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_PREEMPTIONS = 2, DEFAULT_STALL_MS = 10 };
+
+const char gsy_scheduler_linked;
+
+static const char *const schedule_columns[] = {"thread", "command", "point", "to"};
+static const char *const search_columns[] = {"bound", "attempt"};
+const gsy_aside gsy_schedule_aside = {"schedule", schedule_columns, GSY_SCHEDULE_COLUMNS};
+const gsy_aside gsy_search_aside = {"schedule_search", search_columns, GSY_SEARCH_COLUMNS};
+
+static bool real_threads_asked;
+
+/* Of the test that this process is running. */
+static struct {
+    uint64_t epoch;
+    uint64_t runs;
+    bool exploring;   /* the explorer is part way through the schedules of one input */
+    uint64_t attempt; /* the last one made for the shrinker's bounded search */
+    bool met_access, met_thread;
+} attached;
+
+/* Of the running case. */
+static struct {
+    gsy_body *body;
+    void *data;
+    gsy_ending ending;
+    gsy_schedule *schedule;
+    size_t numbered_nodes, step_count;
+    uint32_t *planned_numbers; /* by a step's number, the one that it had in the plan */
+    size_t planned_capacity;
+    const gsy_node **thread_steps; /* by a thread's number, the step that it is in */
+    size_t thread_capacity;
+} scheduled_case;
+
+/* ---- What the scheduler calls */
+
+static void write_departure(void *t, const gsy_departure *departure) {
+    const uint64_t row[] = {departure->thread, departure->command, departure->point,
+                            departure->target};
+    gsy_aside_write(t, &gsy_schedule_aside, row);
+}
+
+/* Notes and failures belong to the step of whichever thread is running. */
+static void follow_switch(void *context, const gsy_moment *next, gsy_switch_reason why,
+                          uint32_t to) {
+    gsy_case *t = context;
+    if (t->tracing) gsy_trace_switch(t, next, why);
+    const gsy_node *step =
+        to < scheduled_case.thread_capacity ? scheduled_case.thread_steps[to] : NULL;
+    if (!step || to == 0) return;
+    t->record.entered = (uint32_t)(step - t->nodes) + 1;
+    gsy_doing(t, GSY_IN_STEP, step->label);
+}
+
+static GSY_NORETURN_ void stop_for_deadlock(gsy_case *t, gsy_fault fault, const char *summary) {
+    char message[GSY_MESSAGE_SIZE] = "";
+    FILE *out = fmemopen(message, sizeof message - 1, "w");
+    if (!out) gsy_out_of_memory();
+    fputs(summary, out);
+    bool cycle = gsy_explain_waits(out);
+    fclose(out);
+    gsy_moment moment = gsy_moment_of(gsy_self);
+    if (t->tracing && !gsy_self->ended)
+        gsy_trace_switch(t, &moment,
+                         fault == GSY_FAULT_LIVELOCK ? GSY_SWITCH_SPINS : GSY_SWITCH_WAITS);
+    /* Which threads take part changes as a case shrinks, so only the sort tells bugs apart. */
+    gsy_stop(t, GSY_FAILED_DEADLOCK, gsy_hash(fault, cycle), message);
+}
+
+static void stop_for_fault(void *t, gsy_fault fault, const char *message) {
+    if (fault == GSY_FAULT_MISUSE) gsy_misuse(t, "%s", message);
+    if (fault == GSY_FAULT_DEAD_STACK) gsy_stop(t, GSY_FAILED_CHECK, gsy_hash(fault, 0), message);
+    stop_for_deadlock(t, fault, message);
+}
+
+static void unwind_first_thread(void *t) { gsy_leave(t, GSY_STOPPED); }
+
+/* Clean-ups run under the scheduler too, since they may join threads. */
+static void run_first_thread(void *t) {
+    scheduled_case.ending = gsy_protect(t, scheduled_case.body, scheduled_case.data);
+    if (scheduled_case.ending != GSY_RETURNED) gsy_schedule_interrupt();
+    gsy_run_deferred(t);
+}
+
+/* ---- Choosing the schedule */
+
+static void plan_departures(gsy_case *t, gsy_schedule *schedule) {
+    size_t count;
+    const uint64_t *row = gsy_aside_read(t, &gsy_schedule_aside, &count);
+    gsy_departure *departures = gsy_alloc(t, count * sizeof *departures);
+    for (size_t i = 0; i < count; i++, row += GSY_SCHEDULE_COLUMNS)
+        departures[i] =
+            (gsy_departure){(uint32_t)row[0], (uint32_t)row[1], (uint32_t)row[2], (uint32_t)row[3]};
+    schedule->strategy = &gsy_replay_strategy;
+    schedule->departures = departures;
+    schedule->departure_count = count;
+}
+
+static void plan_schedule(gsy_case *t, gsy_schedule *schedule) {
+    size_t count;
+    const uint64_t *search = gsy_aside_read(t, &gsy_search_aside, &count);
+    if (!count) {
+        plan_departures(t, schedule);
+    } else if (!search[GSY_SEARCH_BOUND]) {
+        schedule->strategy = &gsy_sparse_strategy;
+        schedule->seed = gsy_mix(search[GSY_SEARCH_ATTEMPT]);
+        if (search[GSY_SEARCH_ATTEMPT] == 0) gsy_forget_profile();
+    } else {
+        schedule->strategy = &gsy_exhaustive_strategy;
+        /* A worker that has taken over from one that crashed starts again. */
+        if (!attached.exploring || search[GSY_SEARCH_ATTEMPT] != attached.attempt + 1)
+            gsy_start_exploring((uint32_t)search[GSY_SEARCH_BOUND], true);
+        attached.attempt = search[GSY_SEARCH_ATTEMPT];
+    }
+}
+
+static void search_schedule(gsy_case *t, gsy_schedule *schedule) {
+    const gsy_options *options = &t->test->options;
+    schedule->seed = gsy_mix(t->random);
+    if (!options->exhaustive) return;
+    if (options->isolate) gsy_misuse(t, ".exhaustive cannot be combined with .isolate");
+    schedule->strategy = &gsy_exhaustive_strategy;
+    if (attached.exploring && t->repeat) return;
+    uint64_t bound = options->preemptions ? options->preemptions : DEFAULT_PREEMPTIONS;
+    gsy_start_exploring((uint32_t)GSY_MIN(bound, GSY_DEPARTURES_MAX), false);
+}
+
+/* ---- After a run */
+
+static void advance_exploration(gsy_case *t) {
+    attached.exploring = gsy_explore_further();
+    if (!gsy_searching(t)) {
+        const uint64_t row[GSY_SEARCH_COLUMNS] = {0};
+        if (!attached.exploring && t->record.verdict == GSY_CASE_RUNNING)
+            gsy_aside_write(t, &gsy_search_aside, row);
+        return;
+    }
+    t->repeat = attached.exploring;
+    bool complete = !attached.exploring && !gsy_exploration_has_gaps();
+    gsy_tally *explored = gsy_tally_find(t, GSY_TALLY_SOMETIMES, NULL, "every schedule was tried");
+    if (complete) gsy_tally_earn(t, explored);
+    if (complete && gsy_recorded(t) == 0) t->exhausted = true;
+}
+
+/* The first case gives the warning and a later one may take it back. */
+static void warn_until(gsy_case *t, bool *met, bool now, const char *warning) {
+    if (*met || (!now && attached.runs > 0)) return;
+    gsy_tally *tally = gsy_tally_find(t, GSY_TALLY_WARNING, NULL, warning);
+    *met = now;
+    tally->rejected += now;
+    tally->hits = !tally->rejected;
+}
+
+static void give_warnings(gsy_case *t, const gsy_schedule_result *result) {
+    warn_until(t, &attached.met_access, result->accesses > 0,
+               "no memory access was a schedule point; compile the code under test with the flags "
+               "of gainsay-sched");
+    warn_until(t, &attached.met_thread, result->threads > 1,
+               "no case started a thread, so there was nothing to schedule");
+    if (result->abandoned)
+        gsy_tally_find(t, GSY_TALLY_WARNING, NULL,
+                       "threads were still there when a case ended, and were abandoned")
+            ->hits++;
+    attached.runs++;
+}
+
+/* ---- The engine's hooks */
+
+static void run_scheduled(gsy_case *t, gsy_body *body, void *data) {
+    if (attached.epoch != t->epoch) {
+        attached = (__typeof__(attached)){.epoch = t->epoch};
+        gsy_forget_profile();
+    }
+    scheduled_case = (__typeof__(scheduled_case)){.body = body, .data = data};
+    const gsy_options *options = &t->test->options;
+    uint64_t stall_ms = options->stall_ms ? options->stall_ms : DEFAULT_STALL_MS;
+    gsy_schedule schedule = {
+        .real_threads = options->real_threads || real_threads_asked,
+        .stall_ns = GSY_MIN(stall_ms, UINT64_MAX / 1000000) * 1000000,
+        .body = run_first_thread,
+        .context = t,
+        .departed = write_departure,
+        .stepped = t->tracing ? gsy_trace_step : NULL,
+        .switched = t->tracing ? follow_switch : NULL,
+        .fault = stop_for_fault,
+        .unwind = unwind_first_thread,
+    };
+    scheduled_case.schedule = &schedule;
+    if (gsy_searching(t))
+        search_schedule(t, &schedule);
+    else
+        plan_schedule(t, &schedule);
+    if (t->tracing) gsy_trace_begin(t);
+
+    gsy_schedule_result result = gsy_schedule_run(&schedule);
+
+    if (schedule.strategy == &gsy_exhaustive_strategy) advance_exploration(t);
+    if (t->counting) give_warnings(t, &result);
+    if (scheduled_case.ending != GSY_RETURNED) gsy_leave(t, scheduled_case.ending);
+}
+
+static void leave_scheduled(gsy_case *t, gsy_ending ending) {
+    if (!gsy_self || (gsy_self->number == 0 && ending == GSY_REJECTED)) return;
+    /* Only the first thread has a step to reject, so another's failed assumption discards. */
+    if (t->record.verdict == GSY_CASE_RUNNING) t->record.verdict = GSY_CASE_DISCARDED;
+    gsy_schedule_interrupt();
+}
+
+/* A step's value is its number in the last recording, which the shrinker carries along with it. */
+static void number_steps(gsy_case *t) {
+    for (; scheduled_case.numbered_nodes < gsy_recorded(t); scheduled_case.numbered_nodes++) {
+        gsy_node *node = &t->nodes[scheduled_case.numbered_nodes];
+        if (node->kind != GSY_NODE_STEP || node->flags & GSY_FLAG_REJECTED) continue;
+        size_t number = ++scheduled_case.step_count;
+        if (!gsy_searching(t)) {
+            GSY_ARENA_RESERVE(t, scheduled_case.planned_numbers, scheduled_case.planned_capacity,
+                              number + 1);
+            scheduled_case.planned_numbers[number] = (uint32_t)(node->value ? node->value : number);
+        }
+        node->value = number;
+    }
+}
+
+static void begin_command(gsy_case *t, size_t step) {
+    uint32_t thread = gsy_self->number;
+    scheduled_case.schedule->switched = follow_switch;
+    number_steps(t);
+    if (thread >= scheduled_case.thread_capacity)
+        GSY_ARENA_RESERVE(t, scheduled_case.thread_steps, scheduled_case.thread_capacity,
+                          thread + 1);
+    scheduled_case.thread_steps[thread] = &t->nodes[step];
+    uint32_t number = (uint32_t)t->nodes[step].value;
+    gsy_schedule_command(number,
+                         gsy_searching(t) ? number : scheduled_case.planned_numbers[number]);
+}
+
+static const char *ask_for_real_threads(const char *value, void *data) {
+    (void)value, (void)data;
+    real_threads_asked = true;
+    return NULL;
+}
+
+__attribute__((constructor)) static void attach_scheduler(void) {
+    static const gsy_scheduler_hooks hooks = {
+        .run = run_scheduled,
+        .leave = leave_scheduled,
+        .command = begin_command,
+        .halt = gsy_schedule_halt,
+        .shrink = gsy_shrink_schedule,
+        .try_schedules = gsy_try_other_schedules,
+        .write_trace = gsy_write_trace,
+    };
+    gsy_scheduler = &hooks;
+    gsy_read_clock = GSY_ORIGINAL(clock_gettime);
+    gsy_flag("real-threads", NULL, "schedule real threads instead of fibers", ask_for_real_threads,
+             NULL);
+}

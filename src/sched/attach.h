@@ -1,0 +1,32 @@
+/* What attach.c, trace.c and shrink.c share: the scheduler's place in a case. */
+#ifndef GSY_ATTACH_H
+#define GSY_ATTACH_H
+
+#include "core/core.h"
+#include "sched/strategy.h"
+
+/* ---- attach.c */
+
+/* The departures of a case. Commands are numbered from 1 by their place among its steps. */
+extern const gsy_aside gsy_schedule_aside;
+enum { GSY_SCHEDULE_COLUMNS = 4 };
+
+/* In a plan, asks for another schedule than the one it has: with a bound, the `attempt`th of those
+ * with up to that many departures; with none, a random one. A run that has tried the last of them
+ * without failing records this aside. */
+extern const gsy_aside gsy_search_aside;
+enum { GSY_SEARCH_BOUND, GSY_SEARCH_ATTEMPT, GSY_SEARCH_COLUMNS };
+
+/* ---- trace.c. The worker keeps the turns of a traced run where the supervisor can read them. */
+
+void gsy_trace_begin(gsy_case *t);
+void gsy_trace_step(void *context, const gsy_moment *moment, gsy_wake wake);
+void gsy_trace_switch(const gsy_case *t, const gsy_moment *next, gsy_switch_reason why);
+void gsy_write_trace(FILE *out, const char *note, size_t size);
+
+/* ---- shrink.c */
+
+void gsy_shrink_schedule(gsy_shrinker *s);
+bool gsy_try_other_schedules(gsy_shrinker *s);
+
+#endif

@@ -1,0 +1,68 @@
+/* What a scheduled thread runs on. A carrier is a real thread, made once and used again and again,
+ * that lends its stack, its thread-locals and its pthread_t. Back ends differ only in how control
+ * passes between carriers, so they give the same schedules. */
+#ifndef GSY_CARRIER_H
+#define GSY_CARRIER_H
+
+#include "base/base.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <setjmp.h>
+
+typedef struct {
+    pthread_t handle;
+    size_t stack_size;
+    void (*entry)(void *argument); /* never returns */
+    void *argument;
+    sem_t ready, turn;
+
+    void *stack_pointer, *stack_top, *thread_pointer; /* fibers.c */
+    jmp_buf base;                                     /* real_threads.c */
+    bool restart;
+} gsy_carrier;
+
+typedef struct {
+    size_t pool; /* carriers of different back ends do not mix */
+    /* The real thread's function. Posts the carrier's `ready` once it can be used. */
+    void *(*carry)(void *carrier);
+    /* Whatever it was doing, the carrier will call its entry when it next gets control. */
+    void (*rewind)(gsy_carrier *carrier);
+    /* Returns when control comes back to `from`. */
+    void (*hand_over)(gsy_carrier *from, gsy_carrier *to);
+} gsy_back_end;
+
+extern const gsy_back_end gsy_real_thread_back_end;
+const gsy_back_end *gsy_fiber_back_end(void); /* NULL where there are no fibers */
+
+/* ---- carrier.c */
+
+gsy_carrier *gsy_host_carrier(void); /* stands for the calling thread */
+
+/* The carrier of a slot, rewound. NULL if the system has no more threads to give. */
+gsy_carrier *gsy_hire_carrier(const gsy_back_end *back_end, size_t slot, size_t stack_size,
+                              void (*entry)(void *), void *argument);
+
+/* Gives the calling carrier the thread-locals of a new thread. */
+void gsy_refresh_thread_locals(void);
+
+/* ---- libc.c */
+
+/* The function that one of ours stands in for. */
+typedef void (*gsy_any_function)(void);
+gsy_any_function gsy_find_original(gsy_any_function *cache, const char *name);
+#define GSY_ORIGINAL(name)                                             \
+    (__extension__({                                                   \
+        static gsy_any_function gsy_original_;                         \
+        (__typeof__(&(name)))gsy_find_original(&gsy_original_, #name); \
+    }))
+
+/* AddressSanitizer's, and NULL in a program without it.
+ * NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+__attribute__((weak)) void *__asan_region_is_poisoned(void *start, size_t size);
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t size);
+__attribute__((weak)) void __asan_report_error(void *pc, void *bp, void *sp, void *address,
+                                               int is_write, size_t size);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#endif

@@ -1,0 +1,120 @@
+/* Condition variables. A signal may wake any thread that was waiting when it was sent. All of those
+ * become runnable and the first to run takes it, so which one wakes is part of the schedule. */
+#include "sched/thread.h"
+
+#include <string.h>
+
+typedef struct {
+    const void *condition;
+    uint64_t sent;
+} pending_signal;
+
+/* Oldest first. There are never more than there are waiters. */
+static pending_signal pending_signals[GSY_THREADS_MAX];
+static size_t pending_signal_count;
+static uint64_t condition_sequence;
+
+void gsy_reset_conditions(void) { pending_signal_count = 0; }
+
+static size_t find_signal(const void *condition, uint64_t after) {
+    size_t i = 0;
+    while (i < pending_signal_count &&
+           (pending_signals[i].condition != condition || pending_signals[i].sent < after))
+        i++;
+    return i;
+}
+
+/* Taking the oldest leaves the newer ones for waiters that came later. */
+static bool take_signal(const void *condition, uint64_t after) {
+    size_t i = find_signal(condition, after);
+    if (i == pending_signal_count) return false;
+    memmove(&pending_signals[i], &pending_signals[i + 1],
+            (--pending_signal_count - i) * sizeof *pending_signals);
+    return true;
+}
+
+static bool waiter_is_signalled(const gsy_thread *thread) {
+    return thread->woken ||
+           find_signal(thread->next.object, thread->waiting_since) < pending_signal_count;
+}
+
+static bool still_waits_on(const gsy_thread *thread, const void *condition) {
+    return thread->wait && thread->next.operation == GSY_OP_WAIT &&
+           thread->next.object == condition && !thread->woken;
+}
+
+void gsy_signal_condition(gsy_thread *self, pthread_cond_t *condition, bool all, const void *site) {
+    gsy_point(self, all ? GSY_OP_BROADCAST : GSY_OP_SIGNAL, condition, sizeof(pthread_cond_t),
+              site);
+    gsy_touch(condition);
+    size_t waiters = 0, signals = 0;
+    for (size_t i = 0; i < gsy_live.count; i++)
+        waiters += still_waits_on(gsy_live.at[i], condition);
+    for (size_t i = 0; i < pending_signal_count; i++)
+        signals += pending_signals[i].condition == condition;
+    if (!all && signals + 1 < waiters) {
+        pending_signals[pending_signal_count++] = (pending_signal){condition, ++condition_sequence};
+        return;
+    }
+    for (size_t i = 0; i < gsy_live.count; i++)
+        if (still_waits_on(gsy_live.at[i], condition)) gsy_live.at[i]->woken = true;
+    while (take_signal(condition, 0))
+        continue;
+}
+
+int gsy_wait_condition(gsy_thread *self, pthread_cond_t *condition, pthread_mutex_t *mutex,
+                       uint64_t deadline, const void *site) {
+    int error = gsy_unlock_mutex(self, mutex, site);
+    if (error) return error;
+    gsy_touch(condition);
+    self->woken = false;
+    self->waiting_since = ++condition_sequence;
+    /* No size: a condition variable may be destroyed as soon as its waiters have been signalled. */
+    gsy_wake wake = gsy_await(self, (gsy_event){GSY_OP_WAIT, 0, condition, site},
+                              &(gsy_wait){waiter_is_signalled, deadline, true, true});
+    bool signalled = self->woken || take_signal(condition, self->waiting_since);
+    gsy_lock_mutex(self, mutex, GSY_NEVER, site);
+    if (!signalled) gsy_test_cancel(self);
+    return wake == GSY_WAKE_TIMED_OUT ? ETIMEDOUT : 0;
+}
+
+GSY_STAND_IN int pthread_cond_wait(pthread_cond_t *restrict condition,
+                                   pthread_mutex_t *restrict mutex) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_cond_wait)(condition, mutex);
+    return gsy_wait_condition(gsy_self, condition, mutex, GSY_NEVER, GSY_CALLER);
+}
+
+static int wait_by_clock(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock,
+                         const struct timespec *time, const void *site) {
+    uint64_t deadline;
+    if (!gsy_deadline_at(clock, time, &deadline)) return EINVAL;
+    return gsy_wait_condition(gsy_self, condition, mutex, deadline, site);
+}
+
+GSY_STAND_IN int pthread_cond_timedwait(pthread_cond_t *restrict condition,
+                                        pthread_mutex_t *restrict mutex,
+                                        const struct timespec *restrict time) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_cond_timedwait)(condition, mutex, time);
+    /* Where pthread_cond_init keeps the clock that its attributes named. */
+    clockid_t clock = condition->__data.__wrefs & 2 ? CLOCK_MONOTONIC : CLOCK_REALTIME;
+    return wait_by_clock(condition, mutex, clock, time, GSY_CALLER);
+}
+
+GSY_STAND_IN int pthread_cond_clockwait(pthread_cond_t *restrict condition,
+                                        pthread_mutex_t *restrict mutex, clockid_t clock,
+                                        const struct timespec *restrict time) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_cond_clockwait)(condition, mutex, clock, time);
+    return wait_by_clock(condition, mutex, clock, time, GSY_CALLER);
+}
+
+GSY_STAND_IN int pthread_cond_signal(pthread_cond_t *condition) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_cond_signal)(condition);
+    gsy_signal_condition(gsy_self, condition, false, GSY_CALLER);
+    return 0;
+}
+
+GSY_STAND_IN int pthread_cond_broadcast(pthread_cond_t *condition) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_cond_broadcast)(condition);
+    gsy_signal_condition(gsy_self, condition, true, GSY_CALLER);
+    return 0;
+}

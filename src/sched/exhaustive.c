@@ -1,0 +1,80 @@
+/* Every schedule up to a bound on preemptions (Musuvathi and Qadeer, 2007), depth first, one to a
+ * run. Any thread may follow one that waits or ends, for free. Every other departure counts as a
+ * preemption: waking a thread early, and going out of turn at a yield. */
+#include "sched/strategy.h"
+
+typedef struct {
+    uint32_t taken, count;
+} explored_branch;
+
+static struct {
+    explored_branch *path;
+    size_t length, capacity, depth;
+    uint32_t bound, spent, departures;
+    bool gaps, all_count;
+} explorer;
+
+void gsy_start_exploring(uint32_t bound, bool every_departure_counts) {
+    explorer.length = 0;
+    explorer.bound = bound;
+    explorer.all_count = every_departure_counts;
+    explorer.gaps = false;
+}
+
+bool gsy_exploration_has_gaps(void) { return explorer.gaps; }
+
+bool gsy_explore_further(void) {
+    explorer.gaps |= explorer.depth < explorer.length || explorer.departures == GSY_DEPARTURES_MAX;
+    for (explorer.length = explorer.depth; explorer.length > 0; explorer.length--) {
+        explored_branch *branch = &explorer.path[explorer.length - 1];
+        if (++branch->taken < branch->count) return true;
+    }
+    return false;
+}
+
+static void begin_exhaustive(const gsy_schedule *schedule) {
+    (void)schedule;
+    explorer.depth = explorer.spent = explorer.departures = 0;
+}
+
+static bool exhaustive_stays(gsy_thread *self) {
+    (void)self;
+    return explorer.spent == explorer.bound;
+}
+
+static bool departure_is_free(const gsy_decision *decision, const gsy_thread *thread) {
+    return (decision->reason == GSY_SWITCH_WAITS || decision->reason == GSY_SWITCH_ENDS) &&
+           !explorer.all_count && gsy_is_runnable(thread);
+}
+
+/* Which of `count` ways to go: as last time or, past the end of that path, the first. */
+static uint32_t take_branch(uint32_t count) {
+    if (explorer.depth < explorer.length && explorer.path[explorer.depth].count != count) {
+        explorer.gaps = true;
+        explorer.length = explorer.depth;
+    }
+    if (explorer.depth == explorer.length) {
+        GSY_RESERVE(explorer.path, explorer.capacity, explorer.length + 1);
+        explorer.path[explorer.length++] = (explored_branch){0, count};
+    }
+    return explorer.path[explorer.depth++].taken;
+}
+
+static gsy_thread *exhaustive_choose(const gsy_decision *decision) {
+    uint32_t others = 0;
+    for (size_t i = 0; i < decision->count; i++) {
+        gsy_thread *thread = decision->threads[i];
+        if (thread != decision->usual &&
+            (explorer.spent < explorer.bound || departure_is_free(decision, thread)))
+            decision->threads[others++] = thread;
+    }
+    uint32_t branch = others ? take_branch(others + 1) : 0;
+    if (!branch) return decision->usual;
+    gsy_thread *chosen = decision->threads[branch - 1];
+    explorer.departures++;
+    explorer.spent += !departure_is_free(decision, chosen);
+    return chosen;
+}
+
+const gsy_strategy gsy_exhaustive_strategy = {"exhaustive", true, begin_exhaustive,
+                                              exhaustive_stays, exhaustive_choose};

@@ -1,0 +1,106 @@
+/* Operations and deadlocks in words. */
+#include "sched/thread.h"
+
+const char *gsy_operation_name(gsy_operation operation) {
+    static const char *const names[] = {
+        [GSY_OP_READ] = "read",
+        [GSY_OP_WRITE] = "write",
+        [GSY_OP_LOAD] = "atomic load",
+        [GSY_OP_STORE] = "atomic store",
+        [GSY_OP_UPDATE] = "atomic update",
+        [GSY_OP_START] = "start",
+        [GSY_OP_END] = "end",
+        [GSY_OP_COMMAND] = "step",
+        [GSY_OP_CREATE] = "create",
+        [GSY_OP_JOIN] = "join",
+        [GSY_OP_DETACH] = "detach",
+        [GSY_OP_CANCEL] = "cancel",
+        [GSY_OP_YIELD] = "yield",
+        [GSY_OP_SLEEP] = "sleep",
+        [GSY_OP_CLOCK] = "clock reading",
+        [GSY_OP_LOCK] = "lock",
+        [GSY_OP_SPIN_LOCK] = "spin lock",
+        [GSY_OP_READ_LOCK] = "read lock",
+        [GSY_OP_WRITE_LOCK] = "write lock",
+        [GSY_OP_TRY_LOCK] = "try lock",
+        [GSY_OP_UNLOCK] = "unlock",
+        [GSY_OP_WAIT] = "condition wait",
+        [GSY_OP_SIGNAL] = "signal",
+        [GSY_OP_BROADCAST] = "broadcast",
+        [GSY_OP_TAKE] = "semaphore wait",
+        [GSY_OP_POST] = "post",
+        [GSY_OP_BARRIER] = "barrier",
+        [GSY_OP_ONCE] = "once",
+    };
+    return (size_t)operation < GSY_COUNT(names) ? names[operation] : "?";
+}
+
+gsy_moment gsy_moment_of(const gsy_thread *thread) {
+    const gsy_event *event = &thread->next;
+    bool of_thread = event->operation >= GSY_OP_CREATE && event->operation <= GSY_OP_CANCEL;
+    uint32_t subject = of_thread ? ((const gsy_thread *)event->object)->number : thread->command;
+    return (gsy_moment){thread->number, subject, event->operation, event->site};
+}
+
+static const gsy_thread *live_thread(uint32_t number) {
+    for (size_t i = 0; i < gsy_live.count; i++)
+        if (gsy_live.at[i]->number == number) return gsy_live.at[i];
+    return NULL;
+}
+
+static void explain_holders(FILE *out, const gsy_thread *thread) {
+    const void *lock = thread->next.object;
+    const char *lead = ", held by";
+    for (const gsy_hold *hold = NULL; (hold = gsy_next_hold(lock, hold)); lead = " and") {
+        fprintf(out, "%s thread %u", lead, hold->thread);
+        if (hold->thread == thread->number) fputs(" itself", out);
+        if (hold->shared) fputs(" for reading", out);
+        if (!live_thread(hold->thread)) fputs(", which has ended", out);
+    }
+    const gsy_hold *first = gsy_next_hold(lock, NULL);
+    if (first && first->shared && thread->next.operation == GSY_OP_READ_LOCK)
+        fputs(", behind a waiting writer", out);
+}
+
+static const char *awaited_thing(gsy_operation operation) {
+    switch (operation) {
+    case GSY_OP_LOCK: return "for a mutex";
+    case GSY_OP_SPIN_LOCK: return "for a spinlock";
+    case GSY_OP_READ_LOCK: return "to read under an rwlock";
+    case GSY_OP_WRITE_LOCK: return "to write under an rwlock";
+    case GSY_OP_WAIT: return "for a signal on a condition variable";
+    case GSY_OP_TAKE: return "for a post to a semaphore";
+    case GSY_OP_BARRIER: return "for more threads at a barrier";
+    case GSY_OP_ONCE: return "for a one-time initialiser";
+    default: return "for ever";
+    }
+}
+
+static void explain_wait(FILE *out, const gsy_thread *thread) {
+    fprintf(out, "\nthread %u ", thread->number);
+    if (gsy_is_runnable(thread) || thread->wait->deadline != GSY_NEVER) {
+        fputs("spins", out);
+    } else if (thread->next.operation == GSY_OP_JOIN) {
+        fprintf(out, "waits for thread %u to end", gsy_moment_of(thread).subject);
+    } else {
+        fprintf(out, "waits %s", awaited_thing(thread->next.operation));
+        explain_holders(out, thread);
+    }
+}
+
+static bool waits_in_lock_cycle(const gsy_thread *thread) {
+    for (size_t hops = 0; hops <= gsy_live.count; hops++) {
+        const gsy_hold *hold = thread->wait ? gsy_next_hold(thread->next.object, NULL) : NULL;
+        if (!hold || !(thread = live_thread(hold->thread))) return false;
+    }
+    return true;
+}
+
+bool gsy_explain_waits(FILE *out) {
+    bool cycle = false;
+    for (size_t i = 0; i < gsy_live.count; i++) {
+        explain_wait(out, gsy_live.at[i]);
+        cycle = cycle || waits_in_lock_cycle(gsy_live.at[i]);
+    }
+    return cycle;
+}

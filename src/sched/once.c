@@ -1,0 +1,80 @@
+/* One-time initialisation: pthread_once, and C++'s guards around local statics. */
+#include "sched/thread.h"
+
+/* An initialiser runs in one case of a process and not in the next, and a schedule must mean the
+ * same in both. So the thread's count of points is put aside meanwhile. */
+static void set_points_aside(gsy_thread *self) {
+    if (self->initialisers++ > 0) return;
+    self->outer_point = self->point;
+    self->point = 0;
+    gsy_forget_laps(&self->spins[1]);
+}
+
+static void end_initialiser(gsy_thread *self, const void *once) {
+    gsy_drop_holds(once);
+    if (--self->initialisers == 0) self->point = self->outer_point;
+}
+
+static void await_initialiser(gsy_thread *self, const void *once, const void *site) {
+    gsy_await(self, (gsy_event){GSY_OP_ONCE, 1, once, site},
+              &(gsy_wait){gsy_lock_is_free, GSY_NEVER, false, false});
+}
+
+static bool once_was_new;
+static void notice_new_once(void) { once_was_new = true; }
+
+/* libc is asked about a copy, so that a run abandoned half way leaves the original untouched. */
+void gsy_run_once(gsy_thread *self, pthread_once_t *once, void (*function)(void),
+                  const void *site) {
+    await_initialiser(self, once, site);
+    pthread_once_t copy = *once;
+    once_was_new = false;
+    GSY_ORIGINAL(pthread_once)(&copy, notice_new_once);
+    if (!once_was_new) return;
+    gsy_add_hold(self, once, false, site);
+    set_points_aside(self);
+    function();
+    end_initialiser(self, once);
+    *once = copy;
+}
+
+GSY_STAND_IN int pthread_once(pthread_once_t *once, void (*function)(void)) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_once)(once, function);
+    gsy_run_once(gsy_self, once, function, GSY_CALLER);
+    return 0;
+}
+
+/* These are weak so that a static C++ runtime can replace them. The guard's first byte says that
+ * the object is ready. */
+GSY_STAND_IN __attribute__((weak)) int __cxa_guard_acquire(uint64_t *guard);
+GSY_STAND_IN __attribute__((weak)) void __cxa_guard_release(uint64_t *guard);
+GSY_STAND_IN __attribute__((weak)) void __cxa_guard_abort(uint64_t *guard);
+
+int __cxa_guard_acquire(uint64_t *guard) {
+    gsy_thread *self = gsy_self;
+    if (!self) return GSY_ORIGINAL(__cxa_guard_acquire)(guard);
+    set_points_aside(self); /* later cases do not call this at all */
+    await_initialiser(self, guard, GSY_CALLER);
+    bool needed = !*(const char *)guard;
+    if (needed)
+        gsy_add_hold(self, guard, false, GSY_CALLER);
+    else
+        end_initialiser(self, guard);
+    return needed;
+}
+
+void __cxa_guard_release(uint64_t *guard) {
+    if (!gsy_self) {
+        GSY_ORIGINAL(__cxa_guard_release)(guard);
+        return;
+    }
+    *(char *)guard = 1;
+    end_initialiser(gsy_self, guard);
+}
+
+void __cxa_guard_abort(uint64_t *guard) {
+    if (gsy_self)
+        end_initialiser(gsy_self, guard);
+    else
+        GSY_ORIGINAL(__cxa_guard_abort)(guard);
+}

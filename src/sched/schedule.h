@@ -1,0 +1,156 @@
+/* The controlled scheduler, as the rest of gainsay sees it. It knows nothing of cases or tests.
+ *
+ * One thread runs at a time. Before each memory access, atomic operation or threading call, which
+ * is a "point", the scheduler decides who runs next. The default policy never preempts: a thread
+ * runs until it waits, ends, yields, spins or has used up a long turn, and then the next one in
+ * order of creation runs. A schedule is the list of its departures from that policy.
+ *
+ *   scheduler.c                      points, the default policy, starting and leaving a run
+ *   carrier.c fibers.c real_threads.c  what a scheduled thread runs on
+ *   spin.c time.c                    spin detection, virtual time
+ *   threads.c specific.c locks.c conditions.c semaphores.c once.c c11.c   libc's calls
+ *   accesses.c atomics.c strings.c   the calls that instrumentation adds
+ *   strategy.h                       who runs next, with one file for each strategy
+ *   explain.c                        operations and deadlocks in words
+ *   attach.c trace.c shrink.c        the only files that know the engine */
+#ifndef GSY_SCHEDULE_H
+#define GSY_SCHEDULE_H
+
+#include "base/base.h"
+
+enum {
+    GSY_THREADS_MAX = 1024,    /* at once, counting those that have ended and await a join */
+    GSY_DEPARTURES_MAX = 4096, /* in one run; the default policy takes over from there */
+};
+
+/* At the `point`th point of `command` in `thread`, run `target`. Threads are numbered in order of
+ * creation from 0, the caller's. Nothing in it depends on what other threads or commands did, so it
+ * keeps its meaning when they, or other departures, are deleted. */
+typedef struct {
+    uint32_t thread, command, point, target;
+} gsy_departure;
+
+/* Stands for the command while a thread runs a one-time initialiser. A process runs that only once,
+ * so its points must not count towards those of the code around it. */
+#define GSY_COMMAND_ONCE UINT32_MAX
+
+typedef enum {
+    GSY_OP_READ,
+    GSY_OP_WRITE,
+    GSY_OP_LOAD,
+    GSY_OP_STORE,
+    GSY_OP_UPDATE, /* the last of the memory accesses */
+    GSY_OP_START,
+    GSY_OP_END,
+    GSY_OP_COMMAND,
+    GSY_OP_CREATE,
+    GSY_OP_JOIN,
+    GSY_OP_DETACH,
+    GSY_OP_CANCEL,
+    GSY_OP_YIELD,
+    GSY_OP_SLEEP,
+    GSY_OP_CLOCK,
+    GSY_OP_LOCK,
+    GSY_OP_SPIN_LOCK,
+    GSY_OP_READ_LOCK,
+    GSY_OP_WRITE_LOCK,
+    GSY_OP_TRY_LOCK,
+    GSY_OP_UNLOCK,
+    GSY_OP_WAIT,
+    GSY_OP_SIGNAL,
+    GSY_OP_BROADCAST,
+    GSY_OP_TAKE,
+    GSY_OP_POST,
+    GSY_OP_BARRIER,
+    GSY_OP_ONCE,
+} gsy_operation;
+
+/* What a thread does once it gets past a point. */
+typedef struct {
+    gsy_operation operation;
+    uint32_t size;      /* of the memory at `object`, or 0 if there is none */
+    const void *object; /* the memory, lock or other thing concerned, or NULL */
+    const void *site;   /* the return address of the call; for a start, the thread's function */
+} gsy_event;
+
+typedef enum {
+    GSY_SWITCH_PREEMPTED,
+    GSY_SWITCH_WAITS,
+    GSY_SWITCH_YIELDS,
+    GSY_SWITCH_SPINS,
+    GSY_SWITCH_TURN_OVER,
+    GSY_SWITCH_ENDS,
+} gsy_switch_reason;
+
+typedef enum { GSY_WAKE_READY, GSY_WAKE_TIMED_OUT, GSY_WAKE_SPURIOUS } gsy_wake;
+
+/* An event as a report tells it. `subject` is the thread created or joined, or the command. */
+typedef struct {
+    uint32_t thread, subject;
+    gsy_operation operation;
+    const void *site;
+} gsy_moment;
+
+typedef enum {
+    GSY_FAULT_DEADLOCK,
+    GSY_FAULT_LIVELOCK,
+    GSY_FAULT_DEAD_STACK, /* a thread used the body's local variables after the body returned */
+    GSY_FAULT_MISUSE,
+} gsy_fault;
+
+typedef struct gsy_strategy gsy_strategy;
+
+typedef struct {
+    const gsy_strategy *strategy; /* NULL for the next of the usual mix */
+    uint64_t seed;
+    const gsy_departure *departures; /* for gsy_replay_strategy; those never reached are ignored */
+    size_t departure_count;
+    bool real_threads; /* even where there are fibers */
+    uint64_t stall_ns; /* virtual time may pass by less than this while a thread could run */
+
+    void (*body)(void *context);
+    void *context;
+    /* These are called on whichever thread is running. All but `fault` may be NULL. */
+    void (*departed)(void *context, const gsy_departure *departure);
+    void (*stepped)(void *context, const gsy_moment *moment, gsy_wake wake);
+    void (*switched)(void *context, const gsy_moment *next, gsy_switch_reason why, uint32_t to);
+    /* If this returns, the run ends. */
+    void (*fault)(void *context, gsy_fault fault, const char *message);
+    void (*unwind)(void *context); /* see gsy_schedule_interrupt */
+} gsy_schedule;
+
+typedef struct {
+    uint64_t points, accesses; /* accesses are the points that instrumentation gave */
+    uint32_t threads, departures, preemptions;
+    uint32_t abandoned; /* threads that were still there when the run ended */
+} gsy_schedule_result;
+
+/* Runs the body as thread 0. When it returns, other threads get a while to end. */
+gsy_schedule_result gsy_schedule_run(const gsy_schedule *schedule);
+
+bool gsy_schedule_active(void); /* whether the calling thread is a scheduled one */
+
+/* Ends every thread but 0 where it stands, and frees every lock. It returns only to thread 0. If
+ * another thread calls it, thread 0 calls `unwind` from wherever it was, so that it can still clean
+ * up under the scheduler; without `unwind`, or if that returns, the run ends. */
+void gsy_schedule_interrupt(void);
+
+/* For a process that is about to die, from any thread or a signal handler. A scheduled caller
+ * becomes the only thread. Returns the site of its latest event, or NULL. */
+const void *gsy_schedule_halt(void);
+
+/* A point, from which the calling thread's points are counted afresh. Departures are recorded under
+ * `command`, which no other thread uses, and replayed from under `planned`. */
+void gsy_schedule_command(uint32_t command, uint32_t planned);
+
+bool gsy_fibers_available(void);
+
+/* ---- explain.c */
+
+const char *gsy_operation_name(gsy_operation operation);
+
+/* During a deadlock or livelock: for each thread, a line break and what it waits for. Returns
+ * whether some of them wait for one another's locks. */
+bool gsy_explain_waits(FILE *out);
+
+#endif

@@ -1,0 +1,395 @@
+#include "sched/strategy.h"
+
+enum {
+    /* A turn is long, and doubles each time one runs out, so that a loop that waits without looking
+     * like a spin still lets others run, while real work is seldom cut short. */
+    TURN_POINTS_MIN = 1000,
+    TURN_POINTS_MAX = 64000,
+    LIVELOCK_POINTS = 1 << 20,
+    DRAIN_POINTS = 20000,
+    YIELD_EFFORT = 16,
+    SPIN_EFFORT = 256,
+};
+
+gsy_thread_list gsy_live;
+_Thread_local gsy_thread *gsy_self __attribute__((tls_model("initial-exec")));
+
+static struct {
+    const gsy_schedule *schedule;
+    const gsy_strategy *strategy;
+    const gsy_back_end *back_end;
+    gsy_schedule_result result;
+    gsy_thread *host;
+    uint64_t progress;                /* points that were not part of a spin */
+    uint64_t turn_start, turn_points; /* in points of the whole run */
+    uint32_t futile;                  /* synchronising points since the last progress */
+    uint32_t patience;                /* yields that a strategy may still ignore */
+    uint32_t early_wakes;             /* that a strategy may still cause */
+    bool spurious_wakes, profiling, watched, leaving, interrupted;
+    uint64_t drain_end; /* not 0 once the body has returned */
+    uintptr_t dead_stack, dead_stack_size;
+} scheduler;
+
+static jmp_buf scheduler_exit;
+
+bool gsy_schedule_active(void) { return gsy_self != NULL; }
+const gsy_back_end *gsy_current_back_end(void) { return scheduler.back_end; }
+bool gsy_never_ready(const gsy_thread *thread) { return (void)thread, false; }
+
+static GSY_NORETURN_ void leave_schedule(void) {
+    scheduler.leaving = true;
+    if (gsy_self != scheduler.host)
+        scheduler.back_end->hand_over(gsy_self->carrier, scheduler.host->carrier);
+    _longjmp(scheduler_exit, 1);
+}
+
+static void end_all_but_host(void) {
+    for (size_t i = 0; i < gsy_live.count; i++)
+        gsy_live.at[i]->ended = true;
+    gsy_live.at[0] = scheduler.host;
+    gsy_live.count = 1;
+    scheduler.host->ended = false;
+    scheduler.host->wait = NULL;
+    gsy_reset_locks();
+    gsy_reset_conditions();
+}
+
+const void *gsy_schedule_halt(void) {
+    gsy_thread *self = gsy_self;
+    if (!self) return NULL;
+    scheduler.host = self;
+    scheduler.watched = false;
+    end_all_but_host();
+    /* An initialiser's own frames lie within that call. */
+    return self->next.operation == GSY_OP_ONCE ? NULL : self->next.site;
+}
+
+void gsy_schedule_interrupt(void) {
+    if (scheduler.host->ended) leave_schedule();
+    end_all_but_host();
+    if (gsy_self == scheduler.host) return;
+    scheduler.interrupted = true;
+    leave_schedule();
+}
+
+/* Thread 0 has been given control because another thread is leaving. */
+static GSY_NORETURN_ GSY_COLD void follow_leaver(void) {
+    const gsy_schedule *schedule = scheduler.schedule;
+    bool unwinds = scheduler.interrupted && schedule->unwind;
+    scheduler.leaving = scheduler.interrupted = false;
+    if (unwinds) schedule->unwind(schedule->context);
+    leave_schedule();
+}
+
+void gsy_raise_fault(gsy_fault fault, const char *message) {
+    scheduler.schedule->fault(scheduler.schedule->context, fault, message);
+    leave_schedule();
+}
+
+/* ---- Who can run */
+
+/* Any thread can be held up for a moment, and another's timer can run out meanwhile. */
+static bool is_due_soon(const gsy_thread *thread) {
+    return thread->wait->deadline != GSY_NEVER &&
+           thread->wait->deadline - gsy_clock.settled < scheduler.schedule->stall_ns;
+}
+
+static bool is_offered(const gsy_thread *thread, bool runnable) {
+    bool exact = scheduler.strategy->exact;
+    if (runnable) return exact || scheduler.patience || thread->idle_at != scheduler.progress;
+    if (!exact && !scheduler.early_wakes) return false;
+    return is_due_soon(thread) || (thread->wait->spurious && (exact || scheduler.spurious_wakes));
+}
+
+/* Fills in the decision, leaving `usual` NULL if no thread can run. True if all that can are idle.
+ */
+static bool list_threads(gsy_decision *decision) {
+    gsy_thread *first = NULL, *following = NULL;
+    bool all_idle = true;
+    size_t count = 0;
+    for (size_t i = 0; i < gsy_live.count; i++) {
+        gsy_thread *thread = gsy_live.at[i];
+        bool runnable = gsy_is_runnable(thread);
+        if (is_offered(thread, runnable)) decision->threads[count++] = thread;
+        if (!runnable) continue;
+        all_idle &= thread->idle_at == scheduler.progress;
+        if (!first) first = thread;
+        if (!following && thread->number > decision->self->number) following = thread;
+    }
+    decision->count = count;
+    decision->usual = following ? following : first;
+    if (decision->reason == GSY_SWITCH_PREEMPTED) decision->usual = decision->self;
+    return all_idle;
+}
+
+/* ---- When nobody can */
+
+static GSY_NORETURN_ GSY_COLD void give_up_on_threads(gsy_fault fault, const char *message) {
+    /* Threads that outlive the body may wait for ever, as they may when a process ends. */
+    if (scheduler.drain_end) leave_schedule();
+    gsy_raise_fault(fault, message);
+}
+
+static void settle_clock(void) {
+    uint64_t deadline = gsy_next_deadline();
+    if (deadline == GSY_NEVER) give_up_on_threads(GSY_FAULT_DEADLOCK, "no thread can go on");
+    gsy_clock = (gsy_virtual_clock){.now = deadline, .settled = deadline};
+}
+
+static GSY_COLD void check_livelock(void) {
+    scheduler.futile = 0;
+    for (size_t i = 0; i < gsy_live.count; i++) {
+        const gsy_thread *thread = gsy_live.at[i];
+        if (!thread->spinning && (gsy_is_runnable(thread) || thread->wait->deadline != GSY_NEVER))
+            return;
+    }
+    give_up_on_threads(GSY_FAULT_LIVELOCK, "every thread that can run spins, and nothing changes");
+}
+
+/* ---- Deciding */
+
+static void record_departure(const gsy_decision *decision, const gsy_thread *chosen) {
+    const gsy_thread *self = decision->self;
+    scheduler.result.departures++;
+    scheduler.result.preemptions += decision->reason == GSY_SWITCH_PREEMPTED;
+    gsy_departure departure = {self->number, self->initialisers ? GSY_COMMAND_ONCE : self->command,
+                               self->point, chosen->number};
+    if (scheduler.schedule->departed)
+        scheduler.schedule->departed(scheduler.schedule->context, &departure);
+}
+
+static gsy_thread *choose_thread(gsy_thread *self, gsy_switch_reason reason) {
+    static gsy_thread *offered[GSY_THREADS_MAX];
+    gsy_decision decision = {.self = self, .reason = reason, .threads = offered};
+    bool all_idle;
+    while (all_idle = list_threads(&decision), !decision.usual)
+        settle_clock();
+    if (all_idle && self->spinning)
+        gsy_clock.effort += SPIN_EFFORT;
+    else if (all_idle && reason == GSY_SWITCH_YIELDS)
+        gsy_clock.effort += YIELD_EFFORT;
+    if (!decision.count || scheduler.result.departures == GSY_DEPARTURES_MAX) return decision.usual;
+    gsy_thread *chosen = scheduler.strategy->choose(&decision);
+    if (chosen == decision.usual) return chosen;
+    record_departure(&decision, chosen);
+    if (scheduler.early_wakes && !gsy_is_runnable(chosen)) scheduler.early_wakes--;
+    return chosen;
+}
+
+static void decide_at_point(gsy_thread *self, gsy_switch_reason reason) {
+    if (gsy_gives_way(reason)) {
+        self->idle_at = scheduler.progress;
+        if (scheduler.patience) scheduler.patience--;
+    }
+    gsy_thread *chosen = choose_thread(self, reason);
+    if (chosen == self) return;
+    if (reason == GSY_SWITCH_TURN_OVER && scheduler.turn_points < TURN_POINTS_MAX)
+        scheduler.turn_points *= 2;
+    scheduler.turn_start = scheduler.result.points;
+    if (scheduler.schedule->switched) {
+        gsy_moment moment = gsy_moment_of(self);
+        scheduler.schedule->switched(scheduler.schedule->context, &moment, reason, chosen->number);
+    }
+    scheduler.back_end->hand_over(self->carrier, chosen->carrier);
+    if (GSY_UNLIKELY(scheduler.leaving)) follow_leaver();
+}
+
+static void note_progress(gsy_thread *self) {
+    gsy_operation operation = self->next.operation;
+    self->spinning = gsy_spins(&self->spins[self->initialisers > 0], &self->next);
+    if (GSY_LIKELY(!self->spinning)) {
+        scheduler.progress += operation != GSY_OP_YIELD;
+        scheduler.futile = 0;
+    } else if (operation == GSY_OP_CLOCK) {
+        scheduler.futile = 0;
+    } else if (operation > GSY_OP_WRITE && ++scheduler.futile == LIVELOCK_POINTS) {
+        /* A loop of plain accesses may be a long sum, so that is left to the time limit. */
+        check_livelock();
+    }
+}
+
+static gsy_switch_reason reason_to_switch(const gsy_thread *self) {
+    if (self->wait && !gsy_is_runnable(self)) return GSY_SWITCH_WAITS;
+    if (self->next.operation == GSY_OP_YIELD) return GSY_SWITCH_YIELDS;
+    if (self->spinning) return GSY_SWITCH_SPINS;
+    if (scheduler.result.points - scheduler.turn_start > scheduler.turn_points)
+        return GSY_SWITCH_TURN_OVER;
+    return GSY_SWITCH_PREEMPTED;
+}
+
+static bool is_on_dead_stack(const gsy_event *event) {
+    return event->size &&
+           (uintptr_t)event->object - scheduler.dead_stack < scheduler.dead_stack_size;
+}
+
+/* Instrumented code cannot always have AddressSanitizer's own checks as well. */
+static void check_addressable(const gsy_event *event) {
+    void *bad = __asan_region_is_poisoned((void *)event->object, event->size);
+    if (!bad) return;
+    void *frame = __builtin_frame_address(0);
+    __asan_report_error((void *)event->site, frame, frame, bad, !gsy_only_reads(event),
+                        event->size);
+}
+
+static __attribute__((noinline)) void watch_event(gsy_thread *self, gsy_wake wake) {
+    const gsy_schedule *schedule = scheduler.schedule;
+    if (scheduler.profiling) gsy_profile_event(self);
+    if (schedule->stepped) {
+        gsy_moment moment = gsy_moment_of(self);
+        schedule->stepped(schedule->context, &moment, wake);
+    }
+    if (__asan_report_error && self->next.size) check_addressable(&self->next);
+    if (!scheduler.drain_end) return;
+    if (is_on_dead_stack(&self->next))
+        gsy_raise_fault(GSY_FAULT_DEAD_STACK,
+                        "a thread used a local variable of the test after the test had returned");
+    if (scheduler.result.points > scheduler.drain_end) leave_schedule();
+}
+
+static inline __attribute__((always_inline)) void reach_point(gsy_thread *self) {
+    self->point++;
+    scheduler.result.points++;
+    note_progress(self);
+    if (GSY_UNLIKELY(++gsy_clock.effort > GSY_EFFORT_FREE)) gsy_charge_effort();
+    gsy_switch_reason reason = reason_to_switch(self);
+    if (reason != GSY_SWITCH_PREEMPTED || (gsy_live.count > 1 && !scheduler.strategy->stays(self)))
+        decide_at_point(self, reason);
+}
+
+void gsy_point(gsy_thread *self, gsy_operation operation, const void *object, size_t size,
+               const void *site) {
+    self->next = (gsy_event){operation, (uint32_t)GSY_MIN(size, UINT32_MAX), object, site};
+    scheduler.result.accesses += operation <= GSY_OP_UPDATE;
+    reach_point(self);
+    if (GSY_UNLIKELY(scheduler.watched)) watch_event(self, GSY_WAKE_READY);
+}
+
+gsy_wake gsy_await(gsy_thread *self, gsy_event event, const gsy_wait *wait) {
+    self->next = event;
+    self->wait = wait;
+    reach_point(self);
+    gsy_wake wake = GSY_WAKE_READY;
+    if (!gsy_wait_is_over(self)) {
+        bool due = wait->deadline <= gsy_clock.now || is_due_soon(self);
+        wake = due ? GSY_WAKE_TIMED_OUT : GSY_WAKE_SPURIOUS;
+        if (due) gsy_clock.now = GSY_MAX(gsy_clock.now, wait->deadline);
+    }
+    self->wait = NULL;
+    if (GSY_UNLIKELY(scheduler.watched)) watch_event(self, wake);
+    if (event.size) gsy_touch(event.object);
+    return wake;
+}
+
+void gsy_schedule_command(uint32_t command, uint32_t planned) {
+    gsy_thread *self = gsy_self;
+    self->command = command;
+    self->planned_command = planned;
+    self->point = 0;
+    gsy_forget_laps(&self->spins[0]);
+    gsy_point(self, GSY_OP_COMMAND, NULL, 0, NULL);
+}
+
+/* ---- Threads coming and going */
+
+void gsy_admit_thread(gsy_thread *thread) {
+    /* What thread 0 did alone, such as drawing inputs, has no bearing on its departures. */
+    if (scheduler.result.threads == 1) {
+        scheduler.host->command = scheduler.host->planned_command = scheduler.host->point = 0;
+        gsy_forget_laps(&scheduler.host->spins[0]);
+        scheduler.turn_start = scheduler.result.points;
+    }
+    thread->number = scheduler.result.threads++;
+    thread->priority = gsy_random(&gsy_strategy_random) | UINT64_C(1) << 63;
+    gsy_live.at[gsy_live.count++] = thread;
+}
+
+void gsy_enter_thread(gsy_thread *self) {
+    gsy_refresh_thread_locals();
+    gsy_clear_specifics(self);
+    gsy_self = self;
+    if (scheduler.watched) watch_event(self, GSY_WAKE_READY);
+}
+
+static void remove_live_thread(const gsy_thread *thread) {
+    size_t i = 0;
+    while (gsy_live.at[i] != thread)
+        i++;
+    for (gsy_live.count--; i < gsy_live.count; i++)
+        gsy_live.at[i] = gsy_live.at[i + 1];
+}
+
+void gsy_retire_thread(gsy_thread *self) {
+    remove_live_thread(self);
+    self->ended = true;
+    if (__asan_report_error && self != scheduler.host) { /* or they would hide a leak */
+        gsy_refresh_thread_locals();
+        gsy_self = self;
+    }
+    self->next = (gsy_event){.operation = GSY_OP_END};
+    self->point++;
+    scheduler.progress++;
+    decide_at_point(self, GSY_SWITCH_ENDS);
+    __builtin_unreachable();
+}
+
+/* Threads that nobody joins still get to finish, or what they would have freed would leak. */
+static GSY_NORETURN_ GSY_COLD void drain_threads(const char *frame) {
+    enum { BODY_STACK_SIZE = 1 << 20 };
+    static const gsy_wait for_ever = {gsy_never_ready, GSY_NEVER, false, false};
+    scheduler.dead_stack = (uintptr_t)frame - BODY_STACK_SIZE;
+    scheduler.dead_stack_size = BODY_STACK_SIZE;
+    scheduler.drain_end = scheduler.result.points + DRAIN_POINTS;
+    scheduler.watched = true;
+    for (size_t i = 1; i < gsy_live.count; i++) {
+        gsy_thread *thread = gsy_live.at[i];
+        if (thread->wait && is_on_dead_stack(&thread->next)) thread->wait = &for_ever;
+    }
+    gsy_retire_thread(scheduler.host);
+}
+
+/* ---- A run */
+
+static void begin_schedule(const gsy_schedule *schedule) {
+    const gsy_back_end *fibers = schedule->real_threads ? NULL : gsy_fiber_back_end();
+    gsy_strategy_random = schedule->seed;
+    scheduler = (__typeof__(scheduler)){
+        .schedule = schedule,
+        .strategy = schedule->strategy ? schedule->strategy : gsy_mixed_strategy(),
+        .back_end = fibers ? fibers : &gsy_real_thread_back_end,
+        .progress = 1,
+        .turn_points = TURN_POINTS_MIN,
+    };
+    if (!scheduler.strategy->exact) {
+        scheduler.patience = gsy_roll(8) ? 0 : 1U << gsy_roll(10);
+        scheduler.early_wakes = gsy_roll(2) ? 0 : 1U << gsy_roll(4);
+        scheduler.spurious_wakes = !gsy_roll(4);
+        scheduler.profiling = gsy_begin_profile();
+    }
+    scheduler.watched = scheduler.profiling || schedule->stepped || __asan_report_error;
+    scheduler.strategy->begin(schedule);
+
+    gsy_clock = (gsy_virtual_clock){0};
+    gsy_live.count = 0;
+    gsy_reset_conditions();
+    gsy_thread *host = gsy_reset_threads();
+    gsy_admit_thread(host);
+    gsy_self = scheduler.host = host;
+}
+
+gsy_schedule_result gsy_schedule_run(const gsy_schedule *schedule) {
+    begin_schedule(schedule);
+    if (!_setjmp(scheduler_exit)) {
+        schedule->body(schedule->context);
+        if (gsy_live.count > 1) drain_threads(__builtin_frame_address(0));
+    }
+    gsy_self = NULL;
+    if (scheduler.profiling) gsy_end_profile();
+    gsy_forget_threads();
+    gsy_reset_locks();
+    scheduler.result.abandoned = (uint32_t)gsy_live.count - !scheduler.host->ended;
+    return scheduler.result;
+}
+
+__attribute__((used)) static const char *const stand_in_files[] = {
+    &gsy_accesses_linked, &gsy_atomics_linked, &gsy_strings_linked, &gsy_c11_linked,
+    &gsy_semaphores_linked};

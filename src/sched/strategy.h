@@ -1,0 +1,79 @@
+/* Strategies decide who runs next. To add one, write its file and name it in strategies.c. None may
+ * depend on the value of an address, which differs from one process to the next. */
+#ifndef GSY_STRATEGY_H
+#define GSY_STRATEGY_H
+
+#include "sched/thread.h"
+
+typedef struct {
+    gsy_thread *self;         /* at a point; it may be unable to go on */
+    gsy_switch_reason reason; /* what it would mean for another thread to run */
+    gsy_thread *usual;        /* the default policy's decision */
+    gsy_thread **threads;     /* those worth running, at least one */
+    size_t count;
+} gsy_decision;
+
+struct gsy_strategy {
+    const char *name;
+    /* A strategy that is exact is offered every thread that may run. The others are spared idle
+     * threads and, in most runs, those that could only wake early. */
+    bool exact;
+    void (*begin)(const gsy_schedule *schedule);
+    /* Asked first when the running thread could simply go on. True saves listing the threads. */
+    bool (*stays)(gsy_thread *self);
+    gsy_thread *(*choose)(const gsy_decision *decision);
+};
+
+extern const gsy_strategy gsy_walk_strategy, gsy_pct_strategy, gsy_pos_strategy, gsy_surw_strategy,
+    gsy_sparse_strategy, gsy_exhaustive_strategy, gsy_replay_strategy;
+
+/* Whether the thread could go on, but the default policy lets another run. */
+static inline bool gsy_gives_way(gsy_switch_reason reason) {
+    return reason == GSY_SWITCH_YIELDS || reason == GSY_SWITCH_SPINS ||
+           reason == GSY_SWITCH_TURN_OVER;
+}
+
+/* ---- strategies.c */
+
+extern uint64_t gsy_strategy_random; /* seeded for each run */
+static inline uint64_t gsy_roll(uint64_t count) {
+    return gsy_scale(gsy_random(&gsy_strategy_random), count);
+}
+
+const gsy_strategy *gsy_mixed_strategy(void);
+gsy_thread *gsy_any_thread(const gsy_decision *decision);
+gsy_thread *gsy_another_thread(const gsy_decision *decision); /* than the one to be preempted */
+gsy_thread *gsy_most_urgent(const gsy_decision *decision);    /* by priority */
+
+/* ---- profile.c. What earlier runs showed. Now and then a run is watched to keep it fresh. */
+
+enum { GSY_LOCATION_SITES = 8, GSY_LOCATION_RANKS = 8, GSY_LOCATION_THREADS = 64 };
+
+/* An address that threads contended for, named so that it can be found in another run: it is the
+ * `rank`th distinct one that these sites touch. */
+typedef struct {
+    const void *sites[GSY_LOCATION_SITES];
+    uint32_t site_count, rank, total;
+    uint32_t accesses[GSY_LOCATION_THREADS]; /* by thread number, wrapping round */
+} gsy_location;
+
+void gsy_forget_profile(void);
+bool gsy_begin_profile(void); /* whether this run is to be watched */
+void gsy_profile_event(const gsy_thread *thread);
+void gsy_end_profile(void);
+
+/* In most runs only the sites that have touched a contended address are worth a preemption. */
+bool gsy_is_promising(const gsy_event *event);
+uint64_t gsy_expected_points(void);         /* the promising ones; at least 1 */
+const gsy_location *gsy_any_location(void); /* or NULL */
+bool gsy_location_has_site(const gsy_location *location, const void *site);
+
+/* ---- exhaustive.c */
+
+void gsy_start_exploring(uint32_t bound, bool every_departure_counts);
+/* After a run: moves to the next schedule. False if that was the last. */
+bool gsy_explore_further(void);
+/* Whether a run did not repeat the one before as far as it should have, or was too long. */
+bool gsy_exploration_has_gaps(void);
+
+#endif

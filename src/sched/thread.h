@@ -1,0 +1,183 @@
+/* Scheduled threads and their points: what the stand-ins for libc's calls are built from. Only the
+ * running thread touches any of this, so none of it needs a lock. */
+#ifndef GSY_THREAD_H
+#define GSY_THREAD_H
+
+#include "sched/carrier.h"
+#include "sched/schedule.h"
+
+#include <errno.h>
+#include <time.h>
+
+#define GSY_NEVER UINT64_MAX
+#define GSY_CALLER __builtin_return_address(0)
+
+/* A function that takes the place of libc's or of the sanitizer runtime's, for shared libraries
+ * too. Outside a scheduled thread it does what the original does. */
+#define GSY_STAND_IN __attribute__((visibility("default")))
+
+enum { GSY_LAP_MAX = 32 };
+
+typedef struct {
+    uint64_t places[GSY_LAP_MAX], values[GSY_LAP_MAX]; /* rings of the latest points */
+    uint32_t count, lap, repeats;
+} gsy_spin;
+
+typedef struct gsy_thread gsy_thread;
+typedef bool gsy_ready(const gsy_thread *thread);
+
+/* What a point waits for. The wait also ends at the deadline. */
+typedef struct {
+    gsy_ready *ready;
+    uint64_t deadline;
+    bool cancellable, spurious; /* whether a cancellation, or nothing at all, may end it */
+} gsy_wait;
+
+struct gsy_thread {
+    uint32_t number, command, planned_command, point;
+    gsy_event next;
+    const gsy_wait *wait;   /* NULL if `next` can always go ahead */
+    uint64_t idle_at;       /* it has nothing new to see while the run's progress is still this */
+    uint64_t priority;      /* the strategy's */
+    uint64_t waiting_since; /* conditions.c */
+    uint32_t initialisers, outer_point; /* once.c */
+    bool spinning, woken, ended, detached, cancelled, uncancellable;
+
+    gsy_carrier *carrier;
+    void *(*function)(void *);
+    int (*c11_function)(void *);
+    void *argument, *result;
+    /* Outside and inside an initialiser. Last, because only their counters need clearing. */
+    gsy_spin spins[2];
+};
+
+/* The threads that have not ended, in order of creation. */
+typedef struct {
+    gsy_thread *at[GSY_THREADS_MAX];
+    size_t count;
+} gsy_thread_list;
+
+extern gsy_thread_list gsy_live;
+/* NULL outside a scheduled thread. */
+extern _Thread_local gsy_thread *gsy_self __attribute__((tls_model("initial-exec")));
+
+static inline bool gsy_is_access(const gsy_event *event) {
+    return event->operation <= GSY_OP_UPDATE;
+}
+static inline bool gsy_only_reads(const gsy_event *event) {
+    return event->operation == GSY_OP_READ || event->operation == GSY_OP_LOAD;
+}
+
+/* A bad pointer must crash a stand-in as it would the original. */
+static inline void gsy_touch(const void *object) { (void)*(const volatile char *)object; }
+
+/* For the calls that return -1 and set errno. */
+static inline int gsy_as_errno(int error) {
+    if (error) errno = error;
+    return error ? -1 : 0;
+}
+
+/* ---- scheduler.c */
+
+/* Each returns when it is the thread's turn to carry out the event. */
+void gsy_point(gsy_thread *self, gsy_operation operation, const void *object, size_t size,
+               const void *site);
+gsy_wake gsy_await(gsy_thread *self, gsy_event event, const gsy_wait *wait);
+
+bool gsy_never_ready(const gsy_thread *thread);
+const gsy_back_end *gsy_current_back_end(void);
+void gsy_admit_thread(gsy_thread *thread);              /* numbers it and makes it live */
+void gsy_enter_thread(gsy_thread *self);                /* its first act */
+GSY_NORETURN_ void gsy_retire_thread(gsy_thread *self); /* its last */
+GSY_NORETURN_ void gsy_raise_fault(gsy_fault fault, const char *message);
+
+/* ---- explain.c */
+
+gsy_moment gsy_moment_of(const gsy_thread *thread);
+
+/* ---- spin.c */
+
+/* Notes a point. True if the thread is going round a loop in which nothing changes. */
+bool gsy_spins(gsy_spin *spin, const gsy_event *event);
+static inline void gsy_forget_laps(gsy_spin *spin) { spin->count = spin->lap = spin->repeats = 0; }
+
+/* ---- time.c. Virtual nanoseconds since the run began. */
+
+typedef struct {
+    uint64_t now;
+    uint64_t settled; /* the latest time at which no thread could run */
+    uint64_t effort;  /* points since then, weighted by how idle they were */
+} gsy_virtual_clock;
+
+extern gsy_virtual_clock gsy_clock;
+
+static inline bool gsy_wait_is_over(const gsy_thread *thread) {
+    const gsy_wait *wait = thread->wait;
+    return wait->ready(thread) ||
+           (thread->cancelled && wait->cancellable && !thread->uncancellable);
+}
+
+/* Without waking early. */
+static inline bool gsy_is_runnable(const gsy_thread *thread) {
+    return !thread->wait || gsy_wait_is_over(thread) || thread->wait->deadline <= gsy_clock.now;
+}
+
+/* Lets time pass for threads that never all wait, though not beyond the next deadline. */
+enum { GSY_EFFORT_FREE = 1 << 20 };
+void gsy_charge_effort(void);
+uint64_t gsy_next_deadline(void);
+
+/* Converts a time on a clock. False if either is invalid. */
+bool gsy_deadline_at(clockid_t clock, const struct timespec *time, uint64_t *deadline);
+int gsy_sleep_for(gsy_thread *self, const struct timespec *duration, const void *site);
+
+/* ---- threads.c */
+
+void gsy_forget_threads(void); /* drops users' pointers, which would hide leaks from a checker */
+gsy_thread *gsy_reset_threads(void); /* forgets them all and returns a new thread 0 */
+int gsy_create_thread(gsy_thread *self, pthread_t *handle, const pthread_attr_t *attributes,
+                      void *(*function)(void *), int (*c11_function)(void *), void *argument,
+                      const void *site);
+int gsy_join_thread(gsy_thread *self, pthread_t handle, void **result, uint64_t deadline,
+                    const void *site);
+void gsy_test_cancel(gsy_thread *self);
+
+/* ---- specific.c */
+
+void gsy_clear_specifics(const gsy_thread *self); /* whatever the carrier's last thread left */
+void gsy_run_destructors(const gsy_thread *self);
+
+/* ---- locks.c */
+
+typedef struct {
+    const void *lock, *site;
+    uint32_t thread, depth;
+    bool shared;
+} gsy_hold;
+
+void gsy_reset_locks(void);
+const gsy_hold *gsy_next_hold(const void *lock, const gsy_hold *after); /* NULL for the first */
+bool gsy_lock_is_free(const gsy_thread *thread);
+void gsy_add_hold(gsy_thread *self, const void *lock, bool shared, const void *site);
+void gsy_drop_holds(const void *lock);
+int gsy_lock_mutex(gsy_thread *self, pthread_mutex_t *mutex, uint64_t deadline, const void *site);
+int gsy_try_mutex(gsy_thread *self, pthread_mutex_t *mutex, const void *site);
+int gsy_unlock_mutex(gsy_thread *self, pthread_mutex_t *mutex, const void *site);
+
+/* ---- conditions.c */
+
+void gsy_reset_conditions(void);
+int gsy_wait_condition(gsy_thread *self, pthread_cond_t *condition, pthread_mutex_t *mutex,
+                       uint64_t deadline, const void *site);
+void gsy_signal_condition(gsy_thread *self, pthread_cond_t *condition, bool all, const void *site);
+
+/* ---- once.c */
+
+void gsy_run_once(gsy_thread *self, pthread_once_t *once, void (*function)(void), const void *site);
+
+/* ---- Nothing else calls into these files, yet every program needs their stand-ins. */
+
+extern const char gsy_accesses_linked, gsy_atomics_linked, gsy_strings_linked, gsy_c11_linked,
+    gsy_semaphores_linked;
+
+#endif

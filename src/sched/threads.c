@@ -1,0 +1,214 @@
+/* Creating, joining, detaching, cancelling and ending threads. */
+#include "sched/thread.h"
+
+#include <sched.h>
+#include <string.h>
+
+/* A slot is in use until its thread has both ended and been joined or detached. */
+static gsy_thread thread_slots[GSY_THREADS_MAX];
+static size_t thread_slots_used;
+
+static gsy_thread *clear_thread_slot(size_t slot) {
+    gsy_thread *thread = &thread_slots[slot];
+    memset(thread, 0, offsetof(gsy_thread, spins));
+    gsy_forget_laps(&thread->spins[0]);
+    return thread;
+}
+
+void gsy_forget_threads(void) {
+    for (gsy_thread *thread = thread_slots; thread < thread_slots + thread_slots_used; thread++)
+        thread->next.object = thread->argument = thread->result = NULL;
+}
+
+gsy_thread *gsy_reset_threads(void) {
+    thread_slots_used = 1;
+    gsy_thread *host = clear_thread_slot(0);
+    host->carrier = gsy_host_carrier();
+    return host;
+}
+
+static bool slot_is_free(const gsy_thread *thread) { return thread->ended && thread->detached; }
+
+static gsy_thread *thread_of_handle(pthread_t handle) {
+    for (size_t slot = 0; slot < thread_slots_used; slot++)
+        if (pthread_equal(thread_slots[slot].carrier->handle, handle)) return &thread_slots[slot];
+    return NULL;
+}
+
+static void end_thread(void *thread) {
+    gsy_thread *self = thread;
+    self->uncancellable = true;
+    gsy_run_destructors(self);
+    gsy_retire_thread(self);
+}
+
+/* libc's pthread_exit runs the thread's clean-up handlers and C++ destructors. It never gets as far
+ * as ending the carrier, because the outermost handler is ours and does not return. */
+static void run_thread(void *thread) {
+    gsy_thread *self = thread;
+    gsy_enter_thread(self);
+    pthread_cleanup_push(end_thread, self);
+    if (self->function)
+        self->result = self->function(self->argument);
+    else // NOLINTNEXTLINE(performance-no-int-to-ptr): as libc carries a C11 thread's result
+        self->result = (void *)(intptr_t)self->c11_function(self->argument);
+    pthread_cleanup_pop(1);
+}
+
+static const void *address_of_code(gsy_any_function function) {
+    union {
+        gsy_any_function function;
+        const void *address;
+    } code = {function};
+    return code.address;
+}
+
+int gsy_create_thread(gsy_thread *self, pthread_t *handle, const pthread_attr_t *attributes,
+                      void *(*function)(void *), int (*c11_function)(void *), void *argument,
+                      const void *site) {
+    size_t slot = 1, stack_size = 0;
+    int detach_state = PTHREAD_CREATE_JOINABLE;
+    if (attributes) {
+        pthread_attr_getstacksize(attributes, &stack_size);
+        pthread_attr_getdetachstate(attributes, &detach_state);
+    }
+    while (slot < thread_slots_used && !slot_is_free(&thread_slots[slot]))
+        slot++;
+    if (slot == GSY_THREADS_MAX)
+        gsy_raise_fault(GSY_FAULT_MISUSE, "a scheduled test may have at most 1024 threads at once");
+    gsy_carrier *carrier =
+        gsy_hire_carrier(gsy_current_back_end(), slot, stack_size, run_thread, &thread_slots[slot]);
+    if (!carrier) gsy_raise_fault(GSY_FAULT_MISUSE, "the system refused another thread");
+    thread_slots_used = GSY_MAX(thread_slots_used, slot + 1);
+
+    gsy_thread *thread = clear_thread_slot(slot);
+    thread->carrier = carrier;
+    thread->function = function;
+    thread->c11_function = c11_function;
+    thread->argument = argument;
+    thread->detached = detach_state == PTHREAD_CREATE_DETACHED;
+    thread->next.operation = GSY_OP_START;
+    thread->next.site =
+        address_of_code(function ? (gsy_any_function)function : (gsy_any_function)c11_function);
+    gsy_admit_thread(thread);
+    *handle = carrier->handle;
+    gsy_point(self, GSY_OP_CREATE, thread, 0, site);
+    return 0;
+}
+
+static bool joined_thread_ended(const gsy_thread *thread) {
+    return ((const gsy_thread *)thread->next.object)->ended;
+}
+
+int gsy_join_thread(gsy_thread *self, pthread_t handle, void **result, uint64_t deadline,
+                    const void *site) {
+    gsy_thread *thread = thread_of_handle(handle);
+    if (!thread)
+        gsy_raise_fault(GSY_FAULT_MISUSE,
+                        "a scheduled test may only join threads that the same case created");
+    if (thread == self) return EDEADLK;
+    if (thread->detached) return EINVAL;
+    gsy_await(self, (gsy_event){GSY_OP_JOIN, 0, thread, site},
+              &(gsy_wait){joined_thread_ended, deadline, .cancellable = true});
+    if (!thread->ended) {
+        gsy_test_cancel(self);
+        return ETIMEDOUT;
+    }
+    if (result) *result = thread->result;
+    thread->detached = true;
+    return 0;
+}
+
+void gsy_test_cancel(gsy_thread *self) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the constant is libc's
+    if (self->cancelled && !self->uncancellable) pthread_exit(PTHREAD_CANCELED);
+}
+
+GSY_STAND_IN int pthread_create(pthread_t *restrict handle,
+                                const pthread_attr_t *restrict attributes,
+                                void *(*function)(void *), void *restrict argument) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_create)(handle, attributes, function, argument);
+    return gsy_create_thread(gsy_self, handle, attributes, function, NULL, argument, GSY_CALLER);
+}
+
+GSY_STAND_IN int pthread_join(pthread_t handle, void **result) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_join)(handle, result);
+    return gsy_join_thread(gsy_self, handle, result, GSY_NEVER, GSY_CALLER);
+}
+
+GSY_STAND_IN int pthread_tryjoin_np(pthread_t handle, void **result) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_tryjoin_np)(handle, result);
+    int error = gsy_join_thread(gsy_self, handle, result, 0, GSY_CALLER);
+    return error == ETIMEDOUT ? EBUSY : error;
+}
+
+static int join_by_clock(pthread_t handle, void **result, clockid_t clock,
+                         const struct timespec *time, const void *site) {
+    uint64_t deadline = GSY_NEVER;
+    if (time && !gsy_deadline_at(clock, time, &deadline)) return EINVAL;
+    return gsy_join_thread(gsy_self, handle, result, deadline, site);
+}
+
+GSY_STAND_IN int pthread_timedjoin_np(pthread_t handle, void **result,
+                                      const struct timespec *time) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_timedjoin_np)(handle, result, time);
+    return join_by_clock(handle, result, CLOCK_REALTIME, time, GSY_CALLER);
+}
+
+GSY_STAND_IN int pthread_clockjoin_np(pthread_t handle, void **result, clockid_t clock,
+                                      const struct timespec *time) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_clockjoin_np)(handle, result, clock, time);
+    return join_by_clock(handle, result, clock, time, GSY_CALLER);
+}
+
+GSY_STAND_IN int pthread_detach(pthread_t handle) {
+    gsy_thread *thread = gsy_self ? thread_of_handle(handle) : NULL;
+    if (!thread) return GSY_ORIGINAL(pthread_detach)(handle);
+    gsy_point(gsy_self, GSY_OP_DETACH, thread, 0, GSY_CALLER);
+    if (thread->detached) return EINVAL;
+    thread->detached = true;
+    return 0;
+}
+
+GSY_STAND_IN void pthread_exit(void *result) {
+    if (gsy_self) {
+        if (gsy_self->number == 0)
+            gsy_raise_fault(GSY_FAULT_MISUSE,
+                            "the test's own thread must return; it cannot exit or be cancelled");
+        gsy_self->result = result;
+        gsy_self->uncancellable = true;
+    }
+    GSY_ORIGINAL(pthread_exit)(result);
+    __builtin_unreachable();
+}
+
+GSY_STAND_IN int pthread_cancel(pthread_t handle) {
+    gsy_thread *thread = gsy_self ? thread_of_handle(handle) : NULL;
+    if (!thread) return GSY_ORIGINAL(pthread_cancel)(handle);
+    gsy_point(gsy_self, GSY_OP_CANCEL, thread, 0, GSY_CALLER);
+    thread->cancelled = true;
+    return 0;
+}
+
+GSY_STAND_IN void pthread_testcancel(void) {
+    if (!gsy_self) {
+        GSY_ORIGINAL(pthread_testcancel)();
+        return;
+    }
+    gsy_point(gsy_self, GSY_OP_CANCEL, gsy_self, 0, GSY_CALLER);
+    gsy_test_cancel(gsy_self);
+}
+
+GSY_STAND_IN int pthread_setcancelstate(int state, int *before) {
+    if (!gsy_self) return GSY_ORIGINAL(pthread_setcancelstate)(state, before);
+    if (state != PTHREAD_CANCEL_ENABLE && state != PTHREAD_CANCEL_DISABLE) return EINVAL;
+    if (before) *before = gsy_self->uncancellable ? PTHREAD_CANCEL_DISABLE : PTHREAD_CANCEL_ENABLE;
+    gsy_self->uncancellable = state == PTHREAD_CANCEL_DISABLE;
+    return 0;
+}
+
+GSY_STAND_IN int sched_yield(void) {
+    if (!gsy_self) return GSY_ORIGINAL(sched_yield)();
+    gsy_point(gsy_self, GSY_OP_YIELD, NULL, 0, GSY_CALLER);
+    return 0;
+}

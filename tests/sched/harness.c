@@ -1,0 +1,141 @@
+#include "harness.h"
+
+enum { STALL_NS = 10000000 };
+
+static survey found;
+static scenario *current_body;
+static gsy_departure departures[GSY_DEPARTURES_MAX];
+static size_t departure_count;
+static uint64_t run_trace;
+
+void observe(int outcome) {
+    found.outcomes |= BIT(outcome);
+    found.counts[outcome]++;
+    run_trace = gsy_hash(run_trace, (uint64_t)outcome);
+}
+
+void require_at(bool condition, int line) {
+    if (condition) return;
+    found.broken++;
+    found.broken_line = line;
+}
+
+static void *call_function(void *argument) {
+    scenario *function;
+    memcpy(&function, &argument, sizeof function);
+    function();
+    return NULL;
+}
+
+pthread_t spawn(scenario *function) {
+    pthread_t thread;
+    void *argument;
+    memcpy(&argument, &function, sizeof argument);
+    require(pthread_create(&thread, NULL, call_function, argument) == 0);
+    return thread;
+}
+
+void run_together(scenario *const *functions) {
+    pthread_t threads[16];
+    size_t count = 0;
+    for (; functions[count]; count++)
+        threads[count] = spawn(functions[count]);
+    for (size_t i = 0; i < count; i++)
+        require(pthread_join(threads[i], NULL) == 0);
+}
+
+static void call_body(void *unused GSY_UNUSED_) { current_body(); }
+
+static void on_departure(void *unused GSY_UNUSED_, const gsy_departure *departure) {
+    departures[departure_count++] = *departure;
+}
+
+static void on_step(void *unused GSY_UNUSED_, const gsy_moment *moment, gsy_wake wake) {
+    run_trace = gsy_hash(gsy_hash(run_trace, moment->thread * 4 + wake), (uintptr_t)moment->site);
+}
+
+static void on_fault(void *unused GSY_UNUSED_, gsy_fault fault, const char *message) {
+    found.faults++;
+    found.fault = fault;
+    FILE *out = fmemopen(found.explanation, sizeof found.explanation, "w");
+    fputs(message, out);
+    if (fault == GSY_FAULT_DEADLOCK || fault == GSY_FAULT_LIVELOCK) gsy_explain_waits(out);
+    fclose(out);
+}
+
+static uint64_t run_once(gsy_schedule schedule) {
+    schedule.stall_ns = STALL_NS;
+    schedule.body = call_body;
+    schedule.stepped = on_step;
+    schedule.fault = on_fault;
+    run_trace = 0;
+    found.abandoned += gsy_schedule_run(&schedule).abandoned;
+    return run_trace;
+}
+
+static void begin_survey(scenario *body) {
+    found = (survey){0};
+    current_body = body;
+    gsy_forget_profile();
+}
+
+survey run_unscheduled(scenario *body) {
+    begin_survey(body);
+    body();
+    return found;
+}
+
+survey follow(scenario *body, const gsy_departure *plan, size_t count) {
+    begin_survey(body);
+    run_once((gsy_schedule){
+        .strategy = &gsy_replay_strategy, .departures = plan, .departure_count = count});
+    return found;
+}
+
+survey explore(scenario *body, uint32_t preemptions) {
+    begin_survey(body);
+    gsy_start_exploring(preemptions, false);
+    do {
+        run_once((gsy_schedule){.strategy = &gsy_exhaustive_strategy});
+        found.runs++;
+    } while (gsy_explore_further());
+    assert_false(gsy_exploration_has_gaps());
+    return found;
+}
+
+survey sample(scenario *body, const gsy_strategy *strategy, size_t runs, bool real_threads) {
+    begin_survey(body);
+    for (; found.runs < runs; found.runs++) {
+        departure_count = 0;
+        uint64_t trace = run_once((gsy_schedule){.strategy = strategy,
+                                                 .seed = gsy_mix(found.runs),
+                                                 .real_threads = real_threads,
+                                                 .departed = on_departure});
+        found.trace = gsy_hash(found.trace, trace);
+        survey before = found;
+        assert_int_equal(trace, run_once((gsy_schedule){.strategy = &gsy_replay_strategy,
+                                                        .departures = departures,
+                                                        .departure_count = departure_count}));
+        found = before;
+    }
+    return found;
+}
+
+void assert_outcomes(scenario *body, uint64_t outcomes) {
+    survey explored = explore(body, 2), sampled = sample(body, NULL, 1000, false);
+    assert_sound(explored);
+    assert_sound(sampled);
+    assert_int_equal(explored.outcomes, outcomes);
+    assert_int_equal(sampled.outcomes, outcomes);
+    survey real = sample(body, NULL, 10, true);
+    assert_sound(real);
+    assert_int_equal(real.trace, sample(body, NULL, 10, false).trace);
+}
+
+void assert_fault(scenario *body, gsy_fault fault, const char *text) {
+    survey explored = explore(body, 1);
+    assert_int_equal(explored.broken_line, 0);
+    assert_true(explored.faults > 0);
+    assert_int_equal(explored.fault, fault);
+    assert_contains(explored.explanation, text);
+}
