@@ -91,33 +91,75 @@ static bool is_drawn(const gsy_tape *tape, size_t at) {
     return at < tape->length && !(tape->nodes[at].flags & GSY_FLAG_ASIDE);
 }
 
-static void delete_and_search(gsy_shrinker *s) {
-    for (size_t at = 0; is_drawn(&s->best, at) && gsy_may_try(s);) {
-        bool deleted = may_delete(&s->best, at);
-        if (deleted) gsy_tape_erase(gsy_draft(s), at, gsy_tape_end(&s->best, at));
-        at += !(deleted && gsy_try_other_schedules(s));
-    }
+/* The sibling after `at`, or GSY_NO_NODE. */
+static size_t following_sibling(const gsy_tape *tape, size_t at) {
+    size_t next = gsy_tape_end(tape, at);
+    bool is_sibling = is_drawn(tape, next) && tape->nodes[next].depth == tape->nodes[at].depth;
+    return is_sibling ? next : GSY_NO_NODE;
+}
+
+static bool try_deleting(gsy_shrinker *s, size_t at) {
+    if (!may_delete(&s->best, at)) return false;
+    gsy_tape_erase(gsy_draft(s), at, gsy_tape_end(&s->best, at));
+    return gsy_try_other_schedules(s);
+}
+
+/* Two calls may undo each other, so that neither can go alone. */
+static bool try_deleting_two(gsy_shrinker *s, size_t at) {
+    if (!may_delete(&s->best, at) || following_sibling(&s->best, at) == GSY_NO_NODE) return false;
+    gsy_tape *draft = gsy_draft(s);
+    gsy_tape_erase(draft, at, gsy_tape_end(draft, at));
+    if (!may_delete(draft, at)) return false;
+    gsy_tape_erase(draft, at, gsy_tape_end(draft, at));
+    return gsy_try_other_schedules(s);
+}
+
+static size_t first_list_within(const gsy_tape *tape, size_t item) {
+    for (size_t at = item + 1, end = gsy_tape_end(tape, item); at < end; at++)
+        if (tape->nodes[at].kind == GSY_NODE_LIST) return at;
+    return GSY_NO_NODE;
+}
+
+/* Deletes the item `from`, after moving what its list holds to the end of the list of `to`. */
+static bool try_handing_over(gsy_shrinker *s, size_t from, size_t to) {
+    const gsy_tape *best = &s->best;
+    size_t source = first_list_within(best, from), target = first_list_within(best, to);
+    if (source == GSY_NO_NODE || target == GSY_NO_NODE) return false;
+    size_t end = gsy_tape_end(best, target), moved = gsy_tape_end(best, source) - source - 1;
+    gsy_tape *draft = gsy_draft(s);
+    gsy_tape_insert(draft, end, &best->nodes[source + 1], moved, best->nodes[target].depth + 1U);
+    size_t shift = end <= from ? moved : 0;
+    gsy_tape_erase(draft, from + shift, gsy_tape_end(best, from) + shift);
+    return gsy_try_other_schedules(s);
+}
+
+/* A list of lists is likely to be threads and their calls, and one thread may do the work of two.
+ */
+static bool try_merging(gsy_shrinker *s, size_t at) {
+    if (s->best.nodes[at].kind != GSY_NODE_ITEM || !may_delete(&s->best, at)) return false;
+    for (size_t other = at; (other = following_sibling(&s->best, other)) != GSY_NO_NODE;)
+        if (try_handing_over(s, other, at) || try_handing_over(s, at, other)) return true;
+    return false;
 }
 
 /* A drawn number may be a count of threads or of rounds. */
-static void lower_and_search(gsy_shrinker *s) {
-    for (size_t at = 0; is_drawn(&s->best, at) && gsy_may_try(s);) {
-        bool lowered = false;
-        if (gsy_is_whole(&s->best.nodes[at])) {
-            gsy_number origin = gsy_node_origin(&s->best.nodes[at]);
-            gsy_number distance = gsy_node_value(&s->best.nodes[at]) - origin;
-            const gsy_number nearer[] = {0, distance / 2, distance - (distance < 0 ? -1 : 1)};
-            for (size_t i = 0; distance && !lowered && i < GSY_COUNT(nearer); i++) {
-                gsy_node_set(&gsy_draft(s)->nodes[at], origin + nearer[i]);
-                lowered = gsy_try_other_schedules(s);
-            }
-        }
-        at += !lowered;
+static bool try_lowering(gsy_shrinker *s, size_t at) {
+    if (!gsy_is_whole(&s->best.nodes[at])) return false;
+    gsy_number origin = gsy_node_origin(&s->best.nodes[at]);
+    gsy_number distance = gsy_node_value(&s->best.nodes[at]) - origin;
+    const gsy_number nearer[] = {0, distance / 2, distance - (distance < 0 ? -1 : 1)};
+    for (size_t i = 0; distance && i < GSY_COUNT(nearer); i++) {
+        gsy_node_set(&gsy_draft(s)->nodes[at], origin + nearer[i]);
+        if (gsy_try_other_schedules(s)) return true;
     }
+    return false;
 }
 
 void gsy_shrink_schedule(gsy_shrinker *s) {
+    static bool (*const edits[])(gsy_shrinker *, size_t) = {try_deleting, try_merging, try_lowering,
+                                                            try_deleting_two};
     search_fewer_departures(s);
-    delete_and_search(s);
-    lower_and_search(s);
+    for (size_t i = 0; i < GSY_COUNT(edits); i++)
+        for (size_t at = 0; is_drawn(&s->best, at) && gsy_may_try(s);)
+            at += !edits[i](s, at);
 }

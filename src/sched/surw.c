@@ -82,14 +82,14 @@ static gsy_thread *let_through(gsy_thread *thread) {
 }
 
 static gsy_thread *surw_choose(const gsy_decision *decision) {
-    gsy_thread *chosen = NULL;
+    gsy_thread *chosen = decision->usual;
     size_t unheld = 0;
     for (size_t i = 0; i < decision->count; i++) {
         gsy_thread *thread = decision->threads[i];
         bool held = touches_location(&thread->next) && surw_lane(thread) != surw.intended;
         if (!held && gsy_roll(++unheld) == 0) chosen = thread;
     }
-    if (!chosen || ++surw.waited > SURW_PATIENCE) chosen = draw_from_offered(decision);
+    if (!unheld || ++surw.waited > SURW_PATIENCE) chosen = draw_from_offered(decision);
     return touches_location(&chosen->next) ? let_through(chosen) : chosen;
 }
 
