@@ -226,9 +226,10 @@ GSY_API const char *gsy_monitor_report(gsy_monitor *monitor);
 /* A monitor that lasts for the case, which frees it. The specification is handed over.
  *
  * The call that feeds or advances it into a violation fails the case, and an error is a misuse.
- * Unless you finish it first, the stream is exhausted when the case ends, after teardown. Cases
- * that end with an obligation open, or cut short, are counted in the summary under `name`, and if
- * the specification held in no case at all the run is inconclusive. */
+ * Unless you finish it first, the stream is exhausted when the case ends. That is after teardown,
+ * so the `data` of a custom part must not be on the test's stack. Cases that end with an obligation
+ * open, or cut short, are counted in the summary under `name`. If the specification held in no
+ * case, or the monitor was never used, the run is inconclusive. */
 GSY_API gsy_monitor *gsy_watch(gsy_case *t, const char *name, gsy_spec *spec,
                                const gsy_monitor_options *options);
 

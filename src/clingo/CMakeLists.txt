@@ -15,11 +15,16 @@ if(BUILD_SHARED_LIBS)
   list(APPEND sources ../base/memory.c)
 endif()
 
+# conda's clingo brings a newer libstdc++ than the one that a C++ compiler here may link. The right
+# one is loaded at run time, from clingo's folder.
+set(leniency -Wl,--allow-shlib-undefined)
+
 # -I and -L would let everything else in clingo's prefix come before the system's.
 gainsay_library(gainsay-clingo SOURCES ${sources} LIBRARIES gainsay libclingo
   DESCRIPTION "gainsay's monitors for answer-set programs"
   PC_REQUIRES gainsay PC_CFLAGS "-idirafter${clingo_headers}"
-  PC_LIBS "${clingo_library} -Wl,-rpath,${clingo_folder}")
+  PC_LIBS "${clingo_library} -Wl,-rpath,${clingo_folder} ${leniency}")
+target_link_options(gainsay-clingo INTERFACE ${leniency})
 set_target_properties(gainsay-clingo PROPERTIES INSTALL_RPATH "$ORIGIN;${clingo_folder}")
 
 file(CONFIGURE OUTPUT gainsay-needs-clingo.cmake @ONLY

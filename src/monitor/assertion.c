@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { OPERANDS_SHOWN_MAX = 6 };
+
 static bool operand_holds(const gsy_assertion *assertion, size_t index, gsy_monitor *monitor) {
     const gsy_assertion *operand = (const gsy_assertion *)assertion->part.operands[index];
     return operand->check(operand, monitor);
@@ -94,9 +96,11 @@ gsy_assertion *gsy_item_equivalent(gsy_assertion *const *operands, size_t count)
 void gsy_assertion_write(FILE *out, const gsy_assertion *assertion) {
     const gsy_spec_part *part = &assertion->part;
     gsy_write_plain(out, part->name, strlen(part->name));
-    for (size_t i = 0; i < part->count; i++) {
+    size_t shown = part->count > OPERANDS_SHOWN_MAX ? OPERANDS_SHOWN_MAX / 2 : part->count;
+    for (size_t i = 0; i < shown; i++) {
         fputs(i ? ", " : "(", out);
         gsy_assertion_write(out, (const gsy_assertion *)part->operands[i]);
     }
+    if (shown < part->count) fprintf(out, ", %zu more", part->count - shown);
     if (part->count) fputc(')', out);
 }

@@ -189,6 +189,7 @@ struct gsy_monitor {
     void (*judge)(gsy_monitor *monitor);
     gsy_case *test_case;
     const char *name;
+    bool neglected;  /* the case ended without feeding or finishing it */
     bool quiet;      /* nobody will read this case's report, so items are not printed */
     bool postponing; /* the source cannot be jumped out of, so judging waits for the finish */
 

@@ -114,7 +114,7 @@ static void chain_take_item(gsy_monitor *monitor, gsy_reading *reading, gsy_read
     gsy_spec_place *place = reading->place;
     const chain_rules *rules = place->details;
     chain_state *chain = chain_of(reading);
-    if (!reading->seen++ && rules->skips) return;
+    if (rules->skips && reading->seen == 1) return;
     if (rules->has_goal)
         end = chain_extend(monitor, reading, end, &place->operands[rules->has_guard],
                            GSY_SURELY_FALSE);
@@ -153,6 +153,7 @@ static gsy_truth chain_start(gsy_monitor *monitor, gsy_reading *reading) {
 static gsy_truth chain_step(gsy_monitor *monitor, gsy_reading *reading) {
     if (gsy_truth_certain(reading->truth)) return reading->truth;
     chain_state *chain = chain_of(reading);
+    reading->seen += monitor->event == GSY_ON_ITEM;
     gsy_reading **link = &reading->operands;
     while (*link)
         link = chain_step_link(monitor, reading, link);

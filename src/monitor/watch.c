@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { WATCH_WARNING_SIZE = 512 };
+
 /* Follows the blame down the tree, so that two parts of one specification are two bugs. */
 static uint64_t blamed_path(const gsy_reading *reading) {
     if (reading->place->kind->temporal && !gsy_truth_certain(reading->truth)) return 0;
@@ -24,6 +26,22 @@ static GSY_NORETURN_ void fail_with_report(gsy_monitor *monitor) {
              (int)GSY_MIN(strlen(report) - 1, GSY_MESSAGE_SIZE), report);
 }
 
+static gsy_tally *count_for_summary(const gsy_monitor *monitor, const char *what) {
+    gsy_tally *tally = gsy_tally_find(monitor->test_case, GSY_TALLY_COUNT, monitor->name, what);
+    tally->hits += monitor->test_case->counting;
+    return tally;
+}
+
+/* Nobody sees a passing case's report. Warnings can differ in every case, so one stands for all. */
+static void pass_on_warning(const gsy_monitor *monitor) {
+    gsy_case *t = monitor->test_case;
+    if (count_for_summary(monitor, "had warnings")->hits != 1 || !t->counting) return;
+    char line[WATCH_WARNING_SIZE];
+    snprintf(line, sizeof line, "monitor `%s`: %.*s", monitor->name,
+             (int)strcspn(monitor->warnings, "\n"), monitor->warnings);
+    gsy_tally_find(t, GSY_TALLY_WARNING, NULL, line)->hits++;
+}
+
 static void judge_for_test(gsy_monitor *monitor) {
     gsy_case *t = monitor->test_case;
     const gsy_monitor_options *options = &monitor->options;
@@ -33,18 +51,21 @@ static void judge_for_test(gsy_monitor *monitor) {
         (conclusion == GSY_SPEC_VIOLATED || (conclusion == GSY_SPEC_OPEN && options->strict)))
         fail_with_report(monitor);
     if (!monitor->finished) return;
+    if (monitor->warnings) pass_on_warning(monitor);
     /* A specification that held in no case has shown nothing, even if none violated it. */
-    gsy_sometimes(t, monitor->name, conclusion == GSY_SPEC_HOLDS);
-    if (options->sometimes || conclusion == GSY_SPEC_HOLDS) return;
-    const char *why = conclusion == GSY_SPEC_OPEN ? "still open at the end" : "cut short";
-    gsy_tally_find(t, GSY_TALLY_COUNT, monitor->name, why)->hits += t->counting;
+    gsy_sometimes(t, monitor->name, conclusion == GSY_SPEC_HOLDS && !monitor->neglected);
+    if (options->sometimes) return;
+    if (conclusion == GSY_SPEC_OPEN) count_for_summary(monitor, "still open at the end");
+    if (conclusion == GSY_SPEC_INCONCLUSIVE) count_for_summary(monitor, "cut short");
+    if (!monitor->items) count_for_summary(monitor, "had nothing to check");
 }
 
 static void conclude_with_case(void *data) {
     gsy_monitor *monitor = data;
     const gsy_case *t = monitor->test_case;
-    if (t->record.verdict == GSY_CASE_RUNNING && !t->discarding && !monitor->finished)
-        gsy_monitor_finish(monitor, GSY_EXHAUSTED);
+    if (t->record.verdict != GSY_CASE_RUNNING || t->discarding || monitor->finished) return;
+    monitor->neglected = !monitor->items;
+    gsy_monitor_finish(monitor, GSY_EXHAUSTED);
 }
 
 static void free_with_case(void *data) {

@@ -5,3 +5,9 @@ gainsay_program(tests clingo_oracle SOURCES oracle.c notation.c LIBRARIES gainsa
 gainsay_test(clingo SOURCES solve.c LIBRARIES gainsay-clingo)
 gainsay_test(clingo_table SOURCES table.c)
 add_dependencies(tests-clingo_table tests-clingo_oracle)
+
+gainsay_program(tests clingo_subjects SOURCES installed/subjects.c LIBRARIES gainsay-clingo)
+if(GAINSAY_EXAMPLES)
+  gainsay_test(clingo_watch SOURCES watch.c)
+  add_dependencies(tests-clingo_watch tests-clingo_subjects examples-colouring)
+endif()

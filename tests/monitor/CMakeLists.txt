@@ -7,3 +7,12 @@ if(NOT BUILD_SHARED_LIBS)
   gainsay_test(monitor_memory SOURCES memory.c letters.c
     LIBRARIES -Wl,--wrap=calloc,--wrap=reallocarray)
 endif()
+
+gainsay_program(tests monitor_subjects SOURCES subjects.c)
+gainsay_test(monitor_watch SOURCES watch.c)
+add_dependencies(tests-monitor_watch tests-monitor_subjects)
+
+if(GAINSAY_EXAMPLES)
+  gainsay_test(monitor_examples SOURCES examples.c)
+  add_dependencies(tests-monitor_examples examples-custom_monitor examples-deadline)
+endif()

@@ -145,6 +145,10 @@ TEST(the_report_is_the_tree_with_counts_and_the_deciding_item) {
         "   key 1, requested by item 1, due by time 1: deadline missed\n"
         "   key 0, requested by item 2, due by time 2: still open\n"
         "   key 2, requested by item 3, due by time 2: still open\n");
+    gsy_assertion *a = is("a");
+    assert_contains(
+        concludes(GSY_SPEC_HOLDS, gsy_all(GSY_ITEM_OR(a, a, a, a, a, a, a)), "a", GSY_EXHAUSTED),
+        "all: or(a, a, a, 4 more) (");
     assert_contains(concludes(GSY_SPEC_VIOLATED, gsy_all(is("a")), "\033", GSY_CUT_SHORT),
                     "item 1: \\033\n");
 }

@@ -1,0 +1,36 @@
+/* Programs solved inside a running test. */
+#include "support/support.h"
+
+static const char *output(int status, const char *command) {
+    finished result = shell("cd '" BUILD_DIR "' && %s --no-db 2>&1", command);
+    if (result.status != status) fail_msg("%s gave %d:\n%s", command, result.status, result.out);
+    return result.out;
+}
+
+#define SUBJECT "tests/clingo_subjects --seed 1 --cases 5 "
+
+TEST(each_conclusion_reaches_the_run) {
+    assert_lacks(output(0, SUBJECT "holds"), "warning");
+    assert_contains(output(1, SUBJECT "violated"), ": {c}\n");
+    assert_contains(output(2, SUBJECT "unreadable"), "syntax error");
+    assert_contains(output(3, SUBJECT "limited"), "cut short");
+    assert_contains(output(0, SUBJECT "misspelt"), "monitor `a or b`: the program has no atom b");
+}
+
+/* Two nodes are forced to one colour only by sharing the two ends of an edge as neighbours. */
+TEST(the_colouring_mistake_shrinks_to_the_smallest_graph) {
+    for (int seed = 1; seed <= 2; seed++) {
+        const char *out = output(1, formatted("examples/colouring mistaken --seed %d", seed));
+        assert_contains(out, "nodes=4");
+        assert_int_equal(occurrences(out, "from="), 5);
+    }
+    output(0, "examples/colouring correct --seed 1");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_conclusion_reaches_the_run),
+        cmocka_unit_test(the_colouring_mistake_shrinks_to_the_smallest_graph),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
