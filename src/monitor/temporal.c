@@ -77,10 +77,16 @@ static bool link_is_covered(const gsy_reading *reading, const gsy_reading *link,
                                                : gsy_reading_entails(other, link);
 }
 
+static bool link_is_covered_before(const gsy_reading *reading, const gsy_reading *link,
+                                   const gsy_reading *end) {
+    for (const gsy_reading *other = reading->operands; other != end; other = other->next)
+        if (link_is_covered(reading, link, other)) return true;
+    return false;
+}
+
 /* Any earlier link can cover a link; a later one only if none of the other sort lies between. */
 static bool link_is_redundant(const gsy_reading *reading, const gsy_reading *link) {
-    for (const gsy_reading *other = reading->operands; other != link; other = other->next)
-        if (link_is_covered(reading, link, other)) return true;
+    if (link_is_covered_before(reading, link, link)) return true;
     for (const gsy_reading *other = link->next; other && other->place == link->place;
          other = other->next)
         if (link_is_covered(reading, link, other) && !link_is_covered(reading, other, link))
@@ -176,28 +182,29 @@ static gsy_truth chain_glance(gsy_monitor *monitor, gsy_spec_place *place) {
                : GSY_FALSE_SO_FAR;
 }
 
-static bool all_links_covered(const gsy_reading *reading, const gsy_reading *by) {
-    for (const gsy_reading *link = reading->operands; link; link = link->next) {
-        const gsy_reading *other = by->operands;
-        while (other && !link_is_covered(reading, link, other))
-            other = other->next;
-        if (!other) return false;
-    }
-    return true;
-}
-
-static bool chain_entails(const gsy_reading *a, const gsy_reading *b) {
+/* Whether b is sure to make every link that a has yet to make. */
+static bool chain_tail_entails(const gsy_reading *a, const gsy_reading *b) {
     const chain_rules *rules = a->place->details;
     const chain_state *first = chain_of(a), *second = chain_of(b);
-    if (!rules->has_goal) return all_links_covered(b, a);
-    if (rules->has_guard) return first->tail == second->tail && gsy_reading_operands_entail(a, b);
-    /* Every link that a has yet to make, b must make too. */
-    if (first->tail != GSY_SURELY_FALSE) {
-        if (second->tail == GSY_SURELY_FALSE || first->deadline > second->deadline) return false;
-        if (rules->unit == GSY_ITEMS && (rules->skips ? a->seen != b->seen : a->seen < b->seen))
-            return false;
+    if (first->tail != second->tail || first->deadline > second->deadline) return false;
+    return rules->unit != GSY_ITEMS || (rules->skips ? a->seen == b->seen : a->seen >= b->seen);
+}
+
+/* Walks both chains, supposing that a holds and b does not. Then a's guards hold and b's goals do
+ * not, as far as each has been walked, and those facts rule out a's goals and uphold b's guards. */
+static bool chain_entails(const gsy_reading *a, const gsy_reading *b) {
+    const gsy_reading *in_a = a->operands, *in_b = b->operands;
+    for (;;) {
+        if (in_a && (!is_goal_place(a, in_a->place) || link_is_covered_before(b, in_a, in_b)))
+            in_a = in_a->next;
+        else if (in_b && (is_goal_place(b, in_b->place) || link_is_covered_before(a, in_b, in_a)))
+            in_b = in_b->next;
+        else
+            break;
     }
-    return all_links_covered(a, b);
+    return (!in_a && chain_of(a)->tail == GSY_SURELY_FALSE) ||
+           (!in_b && chain_of(b)->tail == GSY_SURELY_TRUE) ||
+           (!in_a && !in_b && chain_tail_entails(a, b));
 }
 
 static void chain_write_counts(FILE *out, const gsy_monitor *monitor, const gsy_reading *reading) {

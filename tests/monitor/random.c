@@ -68,10 +68,36 @@ TEST(random_formulas_agree_with_their_definitions) {
         assert_true(endings[i] > formula_count * STREAMS / 20);
 }
 
+/* Nested `until` is the hard case: equal readings can have their links in different orders. */
+TEST(random_formulas_keep_few_readings) {
+    for (uint64_t seed = 0; seed < 4000; seed++) {
+        uint64_t random = gsy_mix(seed);
+        formula *f = formula_new(&random, 2 + (int)(seed % 4));
+        gsy_spec *spec = formula_spec(f);
+        gsy_monitor *monitor = gsy_monitor_new(spec, NULL);
+        uint64_t letters = 1 + gsy_random(&random) % LETTERS;
+        for (bool more = true; more && monitor->items < 200;) {
+            uint64_t bits = gsy_random(&random);
+            gsy_monitor_advance(monitor, monitor->time + (seed & bits >> 20 & 1));
+            event item = {(unsigned)(bits % letters), bits >> 8 & 1, monitor->time};
+            more = gsy_monitor_feed(monitor, &item);
+        }
+        size_t made = 0;
+        for (const gsy_reading *reading = monitor->last_made; reading;
+             reading = reading->made_before)
+            made++;
+        if (made > 1500) fail_msg("formula %" PRIu64 " made %zu readings", seed, made);
+        gsy_monitor_free(monitor);
+        gsy_spec_free(spec);
+        formula_free(f);
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) formula_count = strtoull(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_formulas_agree_with_their_definitions),
+        cmocka_unit_test(random_formulas_keep_few_readings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
