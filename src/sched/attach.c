@@ -1,8 +1,7 @@
 /* Runs a case under the scheduler, and makes the schedule part of the case. */
 #include "sched/attach.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "sched/trace.h"
 
 enum { DEFAULT_PREEMPTIONS = 2, DEFAULT_STALL_MS = 10 };
 

@@ -1,4 +1,4 @@
-/* What attach.c, trace.c and shrink.c share: the scheduler's place in a case. */
+/* What attach.c and shrink.c share: the scheduler's place in a case. */
 #ifndef GSY_ATTACH_H
 #define GSY_ATTACH_H
 
@@ -16,13 +16,6 @@ enum { GSY_SCHEDULE_COLUMNS = 4 };
  * without failing records this aside. */
 extern const gsy_aside gsy_search_aside;
 enum { GSY_SEARCH_BOUND, GSY_SEARCH_ATTEMPT, GSY_SEARCH_COLUMNS };
-
-/* ---- trace.c. The worker keeps the turns of a traced run where the supervisor can read them. */
-
-void gsy_trace_begin(gsy_case *t);
-void gsy_trace_step(void *context, const gsy_moment *moment, gsy_wake wake);
-void gsy_trace_switch(const gsy_case *t, const gsy_moment *next, gsy_switch_reason why);
-void gsy_write_trace(FILE *out, const char *note, size_t size);
 
 /* ---- shrink.c */
 

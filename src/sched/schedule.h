@@ -12,7 +12,7 @@
  *   accesses.c atomics.c strings.c   the calls that instrumentation adds
  *   strategy.h                       who runs next, with one file for each strategy
  *   explain.c                        operations and deadlocks in words
- *   attach.c trace.c shrink.c        the only files that know the engine */
+ *   attach.c shrink.c trace.h        the only files that know the engine */
 #ifndef GSY_SCHEDULE_H
 #define GSY_SCHEDULE_H
 
@@ -86,9 +86,9 @@ typedef enum { GSY_WAKE_READY, GSY_WAKE_TIMED_OUT, GSY_WAKE_SPURIOUS } gsy_wake;
 
 /* An event as a report tells it. `subject` is the thread created or joined, or the command. */
 typedef struct {
-    uint32_t thread, subject;
+    uint32_t thread, subject, size;
     gsy_operation operation;
-    const void *site;
+    const void *object, *site;
 } gsy_moment;
 
 typedef enum {

@@ -142,6 +142,18 @@ static bool try_merging(gsy_shrinker *s, size_t at) {
     return false;
 }
 
+/* Threads in another order may need fewer departures from the default policy. */
+static bool try_swapping(gsy_shrinker *s, size_t at) {
+    const gsy_tape *best = &s->best;
+    size_t next = following_sibling(best, at);
+    if (best->nodes[at].kind != GSY_NODE_ITEM || next == GSY_NO_NODE || count_departures(s) < 2)
+        return false;
+    gsy_tape *draft = gsy_draft(s);
+    gsy_tape_insert(draft, gsy_tape_end(best, next), &best->nodes[at], next - at, best->nodes[at].depth);
+    gsy_tape_erase(draft, at, next);
+    return gsy_try_other_schedules(s);
+}
+
 /* A drawn number may be a count of threads or of rounds. */
 static bool try_lowering(gsy_shrinker *s, size_t at) {
     if (!gsy_is_whole(&s->best.nodes[at])) return false;
@@ -157,7 +169,7 @@ static bool try_lowering(gsy_shrinker *s, size_t at) {
 
 void gsy_shrink_schedule(gsy_shrinker *s) {
     static bool (*const edits[])(gsy_shrinker *, size_t) = {try_deleting, try_merging, try_lowering,
-                                                            try_deleting_two};
+                                                            try_deleting_two, try_swapping};
     search_fewer_departures(s);
     for (size_t i = 0; i < GSY_COUNT(edits); i++)
         for (size_t at = 0; is_drawn(&s->best, at) && gsy_may_try(s);)
