@@ -51,6 +51,9 @@ bool gsy_is_runtime_code(uintptr_t address);
  * so keep it for final reports. Pass a return address less one. */
 char *gsy_describe_code(uintptr_t address);
 
+/* Likewise, but only "file:line", and for code inlined from a system header, where it was used. */
+char *gsy_locate_code(uintptr_t address);
+
 /* ---- Hashing and random numbers, the same on every platform. Neither is cryptographic. */
 
 __extension__ typedef unsigned __int128 gsy_wide;

@@ -58,11 +58,11 @@ static int find_module(struct dl_phdr_info *module, size_t size, void *data) {
     return 0;
 }
 
-static char *ask_addr2line(const module_query *query) {
-    char *command, function[256], place[256], *answer = NULL;
+static FILE *start_addr2line(const module_query *query, const char *options) {
+    char *command;
     size_t size;
     FILE *out = gsy_text_open(&command, &size);
-    fputs("addr2line -f -s -C -e ", out);
+    fprintf(out, "addr2line %s -e ", options);
     if (*query->path)
         gsy_write_shell_word(out, query->path);
     else
@@ -71,6 +71,12 @@ static char *ask_addr2line(const module_query *query) {
     gsy_text_close(out);
     FILE *in = popen(command, "r"); /* NOLINT(cert-env33-c): every word is quoted */
     free(command);
+    return in;
+}
+
+static char *ask_addr2line(const module_query *query) {
+    char function[256], place[256], *answer = NULL;
+    FILE *in = start_addr2line(query, "-f -s -C");
     if (!in) return NULL;
     if (fscanf(in, "%255[^\n]\n%255[^ \n]", function, place) == 2 && !strchr(place, '?'))
         answer = gsy_format("%s (%s)", function, place);
@@ -87,4 +93,25 @@ char *gsy_describe_code(uintptr_t address) {
     if (answer) return answer;
     return gsy_format("%s (%s+0x%" PRIxPTR ")", info.dli_sname ? info.dli_sname : "?",
                       file_name_of(info.dli_fname), address - query.bias);
+}
+
+char *gsy_locate_code(uintptr_t address) {
+    module_query query = {address, 0, NULL};
+    Dl_info info;
+    if (!dl_iterate_phdr(find_module, &query) || !look_up_code(address, &info))
+        return gsy_format("0x%" PRIxPTR, address);
+    char path[4096], *answer = NULL;
+    FILE *in = start_addr2line(&query, "-i"); /* innermost first */
+    for (bool is_system = true; in && is_system && fgets(path, sizeof path, in);) {
+        const char *name = file_name_of(path);
+        is_system = strncmp(path, "/usr/", 5) == 0 && strstr(path, "/include/");
+        if (strchr(name, '?') || (answer && is_system)) continue;
+        free(answer);
+        const char *line = strrchr(name, ':');
+        size_t length = line ? (size_t)(line - name) + strcspn(line, " \n") : 0;
+        answer = length ? gsy_format("%.*s", (int)length, name) : NULL;
+    }
+    if (in) pclose(in);
+    if (answer) return answer;
+    return gsy_format("%s+0x%" PRIxPTR, file_name_of(info.dli_fname), address - query.bias);
 }

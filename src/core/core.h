@@ -104,6 +104,7 @@ typedef enum {
     GSY_TALLY_SOMETIMES, /* the same, and the run is inconclusive with none */
     GSY_TALLY_COUNT,     /* occurrences, listed under `group` */
     GSY_TALLY_WARNING,   /* its name is printed if it has any hits */
+    GSY_TALLY_DOUBT,     /* with any hits, its name is why the run is inconclusive */
 } gsy_tally_kind;
 
 typedef struct {

@@ -39,12 +39,12 @@ void gsy_die(void) {
 /* Keeps the frames above `caller`, the return address of the handler. */
 static void record_frames(gsy_record *record, const void *caller) {
 #ifdef __GLIBC__
+    const void *site = gsy_scheduler ? gsy_scheduler->halt() : NULL;
     void *frames[GSY_FRAME_LIMIT];
     int count = backtrace(frames, GSY_FRAME_LIMIT), first = 0;
     while (first < count && frames[first++] != caller) {
     }
     /* A fault within the scheduler belongs to the code that called it. */
-    const void *site = gsy_scheduler ? gsy_scheduler->halt() : NULL;
     for (int i = first + 1; site && i < count; i++) {
         if (frames[i] != site) continue;
         frames[first = i] = (char *)frames[i] - 1;

@@ -49,7 +49,8 @@ static void write_frames(FILE *out, const gsy_execution *execution) {
     bool done = false;
     for (size_t i = 0; i < execution->frame_count && i < SHOWN_FRAMES && !done; i++) {
         char *frame = gsy_describe_code(execution->frames[i]);
-        const char *place = strchr(frame, '(');
+        /* A scheduled thread's frames end in the scheduler, which has no place worth naming. */
+        const char *place = strstr(frame, "gsy_run_thread ") ? NULL : strchr(frame, '(');
         done = strncmp(frame, "gsy_", 4) == 0 || strstr(frame, "(walk.c:") ||
                strstr(frame, "(case.c:");
         if (!done)

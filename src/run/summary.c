@@ -29,6 +29,8 @@ static void copy_tallies(gsy_result *result, const gsy_tallies *tallies, const g
         if (tally->kind == GSY_TALLY_STEP) result->steps += tally->hits;
         if (tally->kind == GSY_TALLY_WARNING && tally->hits)
             gsy_result_remark(result, gsy_copy_string(name));
+        if (tally->kind == GSY_TALLY_DOUBT && tally->hits && !result->doubt)
+            result->doubt = gsy_copy_string(name);
         if (tally->kind >= GSY_TALLY_WARNING || (tally->kind == GSY_TALLY_LABEL && !tally->hits))
             continue;
         result->counts[result->count_count++] =
@@ -62,5 +64,5 @@ void gsy_summarize(gsy_campaign *campaign) {
     if (test->front->finish && !campaign->over)
         test->front->finish(campaign->supervisor.t, test->data);
     copy_tallies(campaign->result, campaign->supervisor.tallies, campaign->supervisor.names);
-    campaign->result->doubt = find_doubt(campaign->result);
+    if (!campaign->result->doubt) campaign->result->doubt = find_doubt(campaign->result);
 }
