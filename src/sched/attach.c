@@ -20,7 +20,7 @@ static struct {
     uint64_t runs;
     bool exploring;   /* the explorer is part way through the schedules of one input */
     uint64_t attempt; /* the last one made for the shrinker's bounded search */
-    bool met_access, met_thread;
+    bool met_access, met_thread, met_end;
 } attached;
 
 /* Of the running case. */
@@ -131,6 +131,16 @@ static void search_schedule(gsy_case *t, gsy_schedule *schedule) {
 
 /* ---- After a run */
 
+/* The first case makes the complaint, and any case that meets the need takes it back for good. */
+static void complain_until(gsy_case *t, bool *met, bool now, gsy_tally_kind kind,
+                           const char *text) {
+    if (!t->counting || *met || (!now && attached.runs > 0)) return;
+    gsy_tally *tally = gsy_tally_find(t, kind, NULL, text);
+    *met = now;
+    tally->rejected += now;
+    tally->hits = !tally->rejected;
+}
+
 static void advance_exploration(gsy_case *t) {
     attached.exploring = gsy_explore_further();
     if (!gsy_searching(t)) {
@@ -141,27 +151,27 @@ static void advance_exploration(gsy_case *t) {
     }
     t->repeat = attached.exploring;
     bool complete = !attached.exploring && !gsy_exploration_has_gaps();
-    gsy_tally *explored = gsy_tally_find(t, GSY_TALLY_SOMETIMES, NULL, "every schedule was tried");
-    if (complete) gsy_tally_earn(t, explored);
-    if (complete && gsy_recorded(t) == 0) t->exhausted = true;
-}
-
-/* The first case gives the warning and a later one may take it back. */
-static void warn_until(gsy_case *t, bool *met, bool now, const char *warning) {
-    if (*met || (!now && attached.runs > 0)) return;
-    gsy_tally *tally = gsy_tally_find(t, GSY_TALLY_WARNING, NULL, warning);
-    *met = now;
-    tally->rejected += now;
-    tally->hits = !tally->rejected;
+    complain_until(
+        t, &attached.met_end, complete, GSY_TALLY_DOUBT,
+        "not every schedule was tried; raise --cases, lower .preemptions, or reset static data");
+    if (!complete) return;
+    t->exhausted = gsy_recorded(t) == 0;
+    if (t->exhausted)
+        gsy_tally_find(t, GSY_TALLY_WARNING, NULL, "every schedule within the bound was tried")
+            ->hits += t->counting;
+    else
+        gsy_tally_find(t, GSY_TALLY_COUNT, "inputs", "with every schedule tried")->hits +=
+            t->counting;
 }
 
 static void give_warnings(gsy_case *t, const gsy_schedule_result *result) {
-    warn_until(t, &attached.met_access, result->accesses > 0,
-               "no memory access was a schedule point; compile the code under test with the flags "
-               "of gainsay-sched");
-    warn_until(t, &attached.met_thread, result->threads > 1,
-               "no case started a thread, so there was nothing to schedule");
-    if (result->abandoned)
+    complain_until(
+        t, &attached.met_access, result->accesses > 0, GSY_TALLY_WARNING,
+        "no memory access was a schedule point; compile the code under test with the flags "
+        "of gainsay-sched");
+    complain_until(t, &attached.met_thread, result->threads > 1, GSY_TALLY_WARNING,
+                   "no case started a thread, so there was nothing to schedule");
+    if (result->abandoned && t->record.verdict == GSY_CASE_RUNNING)
         gsy_tally_find(t, GSY_TALLY_WARNING, NULL,
                        "threads were still there when a case ended, and were abandoned")
             ->hits++;

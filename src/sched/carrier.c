@@ -11,7 +11,7 @@ enum { CARRIER_STACK_SIZE = 8 << 20, CARRIER_POOLS = 2 };
 
 static gsy_carrier *carrier_pools[CARRIER_POOLS][GSY_THREADS_MAX];
 static gsy_carrier host_carrier;
-static ElfW(Addr) allocator_module;
+gsy_code_range gsy_allocator_code;
 
 /* A child process has none of its parent's threads, and is not under its scheduler. */
 static void forget_carriers(void) {
@@ -23,15 +23,25 @@ static void forget_carriers(void) {
         }
 }
 
+static int find_allocator_code(struct dl_phdr_info *module, size_t size, void *allocate) {
+    (void)size;
+    for (size_t i = 0; i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+        uintptr_t start = module->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type != PT_LOAD || (uintptr_t)allocate - start >= segment->p_memsz) continue;
+        gsy_allocator_code = (gsy_code_range){module->dlpi_addr, start, segment->p_memsz};
+        return 1;
+    }
+    return 0;
+}
+
 gsy_carrier *gsy_host_carrier(void) {
     static bool prepared;
     if (!prepared) {
         prepared = true;
         sem_init(&host_carrier.turn, 0, 0);
         pthread_atfork(NULL, NULL, forget_carriers);
-        Dl_info module;
-        if (dladdr(dlsym(RTLD_NEXT, "malloc"), &module))
-            allocator_module = (ElfW(Addr))module.dli_fbase;
+        dl_iterate_phdr(find_allocator_code, dlsym(RTLD_NEXT, "malloc"));
     }
     host_carrier.handle = pthread_self();
     return &host_carrier;
@@ -75,7 +85,7 @@ gsy_carrier *gsy_hire_carrier(const gsy_back_end *back_end, size_t slot, size_t 
 static int refresh_module_locals(struct dl_phdr_info *module, size_t size, void *error_number) {
     (void)size;
     char *block = module->dlpi_tls_data;
-    if (!block || (allocator_module && module->dlpi_addr == allocator_module)) return 0;
+    if (!block || module->dlpi_addr == gsy_allocator_code.module) return 0;
     for (size_t i = 0; i < module->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
         if (segment->p_type != PT_TLS) continue;

@@ -43,6 +43,12 @@ gsy_carrier *gsy_host_carrier(void); /* stands for the calling thread */
 gsy_carrier *gsy_hire_carrier(const gsy_back_end *back_end, size_t slot, size_t stack_size,
                               void (*entry)(void *), void *argument);
 
+typedef struct {
+    uintptr_t module, start, size;
+} gsy_code_range;
+
+extern gsy_code_range gsy_allocator_code; /* of the shared library that has malloc */
+
 /* Gives the calling carrier the thread-locals of a new thread. */
 void gsy_refresh_thread_locals(void);
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    const void *condition;
+    uintptr_t condition; /* inverted, so as to hide no leak from a checker */
     uint64_t sent;
 } pending_signal;
 
@@ -18,8 +18,8 @@ void gsy_reset_conditions(void) { pending_signal_count = 0; }
 
 static size_t find_signal(const void *condition, uint64_t after) {
     size_t i = 0;
-    while (i < pending_signal_count &&
-           (pending_signals[i].condition != condition || pending_signals[i].sent < after))
+    while (i < pending_signal_count && (pending_signals[i].condition != ~(uintptr_t)condition ||
+                                        pending_signals[i].sent < after))
         i++;
     return i;
 }
@@ -51,9 +51,10 @@ void gsy_signal_condition(gsy_thread *self, pthread_cond_t *condition, bool all,
     for (size_t i = 0; i < gsy_live.count; i++)
         waiters += still_waits_on(gsy_live.at[i], condition);
     for (size_t i = 0; i < pending_signal_count; i++)
-        signals += pending_signals[i].condition == condition;
+        signals += pending_signals[i].condition == ~(uintptr_t)condition;
     if (!all && signals + 1 < waiters) {
-        pending_signals[pending_signal_count++] = (pending_signal){condition, ++condition_sequence};
+        pending_signals[pending_signal_count++] =
+            (pending_signal){~(uintptr_t)condition, ++condition_sequence};
         return;
     }
     for (size_t i = 0; i < gsy_live.count; i++)

@@ -11,19 +11,27 @@ static struct {
     explored_branch *path;
     size_t length, capacity, depth;
     uint32_t bound, spent, departures;
-    bool gaps, all_count;
+    size_t given_length;       /* of the path when the run began */
+    uint64_t initialisers_met; /* likewise */
+    bool gaps, all_count, again;
 } explorer;
 
 void gsy_start_exploring(uint32_t bound, bool every_departure_counts) {
     explorer.length = 0;
     explorer.bound = bound;
     explorer.all_count = every_departure_counts;
-    explorer.gaps = false;
+    explorer.gaps = explorer.again = false;
 }
 
 bool gsy_exploration_has_gaps(void) { return explorer.gaps; }
 
 bool gsy_explore_further(void) {
+    /* The branches within a one-time initialiser may never come again, so look a second time. */
+    explorer.again = !explorer.again && explorer.initialisers_met != gsy_initialisers_met;
+    if (explorer.again) {
+        explorer.length = GSY_MIN(explorer.length, explorer.given_length);
+        return true;
+    }
     explorer.gaps |= explorer.depth < explorer.length || explorer.departures == GSY_DEPARTURES_MAX;
     for (explorer.length = explorer.depth; explorer.length > 0; explorer.length--) {
         explored_branch *branch = &explorer.path[explorer.length - 1];
@@ -34,6 +42,8 @@ bool gsy_explore_further(void) {
 
 static void begin_exhaustive(const gsy_schedule *schedule) {
     (void)schedule;
+    explorer.given_length = explorer.length;
+    explorer.initialisers_met = gsy_initialisers_met;
     explorer.depth = explorer.spent = explorer.departures = 0;
 }
 

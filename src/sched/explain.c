@@ -39,7 +39,9 @@ gsy_moment gsy_moment_of(const gsy_thread *thread) {
     const gsy_event *event = &thread->next;
     bool of_thread = event->operation >= GSY_OP_CREATE && event->operation <= GSY_OP_CANCEL;
     uint32_t subject = of_thread ? ((const gsy_thread *)event->object)->number : thread->command;
-    return (gsy_moment){thread->number, subject, event->size, event->operation, event->object, event->site};
+    return (gsy_moment){
+        thread->number, subject, event->size, event->operation, -(uintptr_t)event->object,
+        event->site};
 }
 
 static const gsy_thread *live_thread(uint32_t number) {

@@ -4,18 +4,30 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+static bool has_name_prefix(const char *name, const char *prefix) {
+    while (*prefix && *name == *prefix)
+        name++, prefix++;
+    return !*prefix;
+}
+
+/* AddressSanitizer must see threads come and go. clang links it into the program itself, where
+ * RTLD_NEXT does not look. */
+static void *look_up_interceptor(const char *name) {
+    static const char *const interceptors[] = {
+        "__interceptor_pthread_create", "__interceptor_pthread_join",
+        "__interceptor_pthread_detach", "__interceptor_pthread_exit"};
+    for (size_t i = 0; __asan_report_error && i < GSY_COUNT(interceptors); i++)
+        if (has_name_prefix(name, interceptors[i] + sizeof "__interceptor_" - 1))
+            return dlsym(RTLD_DEFAULT, interceptors[i]);
+    return NULL;
+}
+
+/* A sanitizer that is starting up may be the caller. It is not ready for libc's string functions,
+ * nor for the malloc that a failed look-up makes. */
 static void *look_up_original(const char *name) {
-    void *found = NULL;
-    if (__asan_report_error) {
-        /* It must see every new thread, and clang links it into the program itself, where
-         * RTLD_NEXT does not look. No snprintf here: it may still be starting up. */
-        char interceptor[64] = "__interceptor_";
-        for (size_t i = 0, end = sizeof "__interceptor_" - 1; name[i]; i++)
-            interceptor[end + i] = name[i];
-        found = dlsym(RTLD_DEFAULT, interceptor);
-    }
-    /* Before 2.36, dlsym gives the oldest version, and condition variables had another layout. */
-    if (!found && name[0] == 'p') found = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
+    void *found = look_up_interceptor(name);
+    /* Before 2.36, dlsym gives the oldest version, in which these had another layout. */
+    if (has_name_prefix(name, "pthread_cond_")) found = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
     return found ? found : dlsym(RTLD_NEXT, name);
 }
 

@@ -111,7 +111,7 @@ GSY_STAND_IN int pthread_mutex_destroy(pthread_mutex_t *mutex) {
 }
 
 GSY_STAND_IN int pthread_mutex_lock(pthread_mutex_t *mutex) {
-    if (!gsy_self) return GSY_ORIGINAL(pthread_mutex_lock)(mutex);
+    if (!gsy_caller_at(GSY_CALLER)) return GSY_ORIGINAL(pthread_mutex_lock)(mutex);
     return gsy_lock_mutex(gsy_self, mutex, GSY_NEVER, GSY_CALLER);
 }
 
@@ -135,12 +135,12 @@ GSY_STAND_IN int pthread_mutex_clocklock(pthread_mutex_t *restrict mutex, clocki
 }
 
 GSY_STAND_IN int pthread_mutex_trylock(pthread_mutex_t *mutex) {
-    if (!gsy_self) return GSY_ORIGINAL(pthread_mutex_trylock)(mutex);
+    if (!gsy_caller_at(GSY_CALLER)) return GSY_ORIGINAL(pthread_mutex_trylock)(mutex);
     return gsy_try_mutex(gsy_self, mutex, GSY_CALLER);
 }
 
 GSY_STAND_IN int pthread_mutex_unlock(pthread_mutex_t *mutex) {
-    if (!gsy_self) return GSY_ORIGINAL(pthread_mutex_unlock)(mutex);
+    if (!gsy_caller_at(GSY_CALLER)) return GSY_ORIGINAL(pthread_mutex_unlock)(mutex);
     return gsy_unlock_mutex(gsy_self, mutex, GSY_CALLER);
 }
 

@@ -1,9 +1,12 @@
 /* One-time initialisation: pthread_once, and C++'s guards around local statics. */
 #include "sched/thread.h"
 
+uint64_t gsy_initialisers_met;
+
 /* An initialiser runs in one case of a process and not in the next, and a schedule must mean the
  * same in both. So the thread's count of points is put aside meanwhile. */
 static void set_points_aside(gsy_thread *self) {
+    gsy_initialisers_met++;
     if (self->initialisers++ > 0) return;
     self->outer_point = self->point;
     self->point = 0;
@@ -23,19 +26,26 @@ static void await_initialiser(gsy_thread *self, const void *once, const void *si
 static bool once_was_new;
 static void notice_new_once(void) { once_was_new = true; }
 
-/* libc is asked about a copy, so that a run abandoned half way leaves the original untouched. */
+/* Asks libc about a copy, which it marks as done. */
+static bool once_is_new(pthread_once_t *copy) {
+    once_was_new = false;
+    GSY_ORIGINAL(pthread_once)(copy, notice_new_once);
+    return once_was_new;
+}
+
+/* A call that finds the work done is no point. Unwinders make one, even in a signal handler. */
 void gsy_run_once(gsy_thread *self, pthread_once_t *once, void (*function)(void),
                   const void *site) {
-    await_initialiser(self, once, site);
-    pthread_once_t copy = *once;
-    once_was_new = false;
-    GSY_ORIGINAL(pthread_once)(&copy, notice_new_once);
-    if (!once_was_new) return;
-    gsy_add_hold(self, once, false, site);
+    pthread_once_t done = *once;
+    if (!once_is_new(&done)) return;
     set_points_aside(self);
-    function();
+    await_initialiser(self, once, site);
+    if (*once != done) {
+        gsy_add_hold(self, once, false, site);
+        function();
+        *once = done;
+    }
     end_initialiser(self, once);
-    *once = copy;
 }
 
 GSY_STAND_IN int pthread_once(pthread_once_t *once, void (*function)(void)) {

@@ -88,7 +88,8 @@ typedef enum { GSY_WAKE_READY, GSY_WAKE_TIMED_OUT, GSY_WAKE_SPURIOUS } gsy_wake;
 typedef struct {
     uint32_t thread, subject, size;
     gsy_operation operation;
-    const void *object, *site;
+    uintptr_t object; /* negated: workers inherit old traces, where it would hide a leak */
+    const void *site;
 } gsy_moment;
 
 typedef enum {

@@ -226,6 +226,7 @@ static bool is_on_dead_stack(const gsy_event *event) {
 static void check_addressable(const gsy_event *event) {
     void *bad = __asan_region_is_poisoned((void *)event->object, event->size);
     if (!bad) return;
+    gsy_schedule_halt();
     void *frame = __builtin_frame_address(0);
     __asan_report_error((void *)event->site, frame, frame, bad, !gsy_only_reads(event),
                         event->size);

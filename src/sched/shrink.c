@@ -149,7 +149,8 @@ static bool try_swapping(gsy_shrinker *s, size_t at) {
     if (best->nodes[at].kind != GSY_NODE_ITEM || next == GSY_NO_NODE || count_departures(s) < 2)
         return false;
     gsy_tape *draft = gsy_draft(s);
-    gsy_tape_insert(draft, gsy_tape_end(best, next), &best->nodes[at], next - at, best->nodes[at].depth);
+    gsy_tape_insert(draft, gsy_tape_end(best, next), &best->nodes[at], next - at,
+                    best->nodes[at].depth);
     gsy_tape_erase(draft, at, next);
     return gsy_try_other_schedules(s);
 }

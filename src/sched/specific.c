@@ -79,7 +79,7 @@ GSY_STAND_IN int pthread_key_create(pthread_key_t *key, gsy_destructor *destroy)
 
 GSY_STAND_IN int pthread_setspecific(pthread_key_t key, const void *value) {
     int error = GSY_ORIGINAL(pthread_setspecific)(key, value);
-    if (error || !gsy_self || gsy_self->number == 0) return error;
+    if (error || !gsy_caller_at(GSY_CALLER) || gsy_self->number == 0) return error;
     for (size_t i = 0; i < specific_count; i++)
         if (specifics[i].carrier == gsy_self->carrier && !specifics[i].destroy &&
             specifics[i].key == key)

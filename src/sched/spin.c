@@ -38,7 +38,7 @@ bool gsy_spins(gsy_spin *spin, const gsy_event *event) {
     if (spin->lap) {
         uint32_t before = (spin->count - spin->lap) % GSY_LAP_MAX;
         if (spin->places[before] == place) {
-            value = peek_value(event);
+            value = ~peek_value(event); /* so that a pointer hides no leak from a checker */
             spin->repeats = spin->values[before] == value ? spin->repeats + 1 : 0;
         } else {
             spin->lap = spin->repeats = 0;

@@ -24,7 +24,7 @@ typedef struct {
     uint32_t column_width, column_count;
     known_place *places;
     size_t place_count, place_capacity;
-    const void **objects; /* in order of appearance, which gives each its letter */
+    uintptr_t *objects; /* in order of appearance, which gives each its letter */
     size_t object_count, object_capacity;
 } table_writer;
 
@@ -34,24 +34,21 @@ static const char *place_of_moment(table_writer *writer, const gsy_moment *momen
     uintptr_t address = (uintptr_t)moment->site - (moment->operation != GSY_OP_START);
     for (size_t i = 0; i < writer->place_count; i++)
         if (writer->places[i].address == address) return writer->places[i].place;
-    char *code = gsy_describe_code(address);
-    const char *bracket = strrchr(code, '(');
-    char *place =
-        bracket ? gsy_format("%.*s", (int)strlen(bracket) - 2, bracket + 1) : gsy_copy_string(code);
-    free(code);
+    char *place = gsy_locate_code(address);
     GSY_RESERVE(writer->places, writer->place_capacity, writer->place_count + 1);
     writer->places[writer->place_count++] = (known_place){address, place};
     return place;
 }
 
 static void begin_cell(const table_writer *writer, uint32_t thread, const char *place) {
-    fprintf(writer->out, "    %*s", (int)(thread % writer->column_count * writer->column_width), "");
+    fprintf(writer->out, "    %*s", (int)(thread % writer->column_count * writer->column_width),
+            "");
     if (thread >= writer->column_count) fprintf(writer->out, "[%" PRIu32 "] ", thread);
     gsy_write_plain(writer->out, place, strlen(place));
     if (*place) fputs("  ", writer->out);
 }
 
-static void write_object_letter(table_writer *writer, const void *object) {
+static void write_object_letter(table_writer *writer, uintptr_t object) {
     size_t index = 0;
     while (index < writer->object_count && writer->objects[index] != object)
         index++;

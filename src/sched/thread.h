@@ -61,6 +61,12 @@ extern gsy_thread_list gsy_live;
 /* NULL outside a scheduled thread. */
 extern _Thread_local gsy_thread *gsy_self __attribute__((tls_model("initial-exec")));
 
+/* The caller, unless it is the allocator. When that locks or reads the clock depends on all earlier
+ * cases, and it must not be switched out half way, so its calls go to libc. */
+static inline gsy_thread *gsy_caller_at(const void *site) {
+    return (uintptr_t)site - gsy_allocator_code.start < gsy_allocator_code.size ? NULL : gsy_self;
+}
+
 static inline bool gsy_is_access(const gsy_event *event) {
     return event->operation <= GSY_OP_UPDATE;
 }
@@ -173,6 +179,7 @@ void gsy_signal_condition(gsy_thread *self, pthread_cond_t *condition, bool all,
 
 /* ---- once.c */
 
+extern uint64_t gsy_initialisers_met; /* that had yet to finish, in the whole process */
 void gsy_run_once(gsy_thread *self, pthread_once_t *once, void (*function)(void), const void *site);
 
 /* ---- Nothing else calls into these files, yet every program needs their stand-ins. */

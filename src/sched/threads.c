@@ -43,8 +43,9 @@ static void end_thread(void *thread) {
 }
 
 /* libc's pthread_exit runs the thread's clean-up handlers and C++ destructors. It never gets as far
- * as ending the carrier, because the outermost handler is ours and does not return. */
-static void run_thread(void *thread) {
+ * as ending the carrier, because the outermost handler is ours and does not return. A
+ * report's backtrace stops at this name. */
+static void gsy_run_thread(void *thread) {
     gsy_thread *self = thread;
     gsy_enter_thread(self);
     pthread_cleanup_push(end_thread, self);
@@ -76,8 +77,8 @@ int gsy_create_thread(gsy_thread *self, pthread_t *handle, const pthread_attr_t 
         slot++;
     if (slot == GSY_THREADS_MAX)
         gsy_raise_fault(GSY_FAULT_MISUSE, "a scheduled test may have at most 1024 threads at once");
-    gsy_carrier *carrier =
-        gsy_hire_carrier(gsy_current_back_end(), slot, stack_size, run_thread, &thread_slots[slot]);
+    gsy_carrier *carrier = gsy_hire_carrier(gsy_current_back_end(), slot, stack_size,
+                                            gsy_run_thread, &thread_slots[slot]);
     if (!carrier) gsy_raise_fault(GSY_FAULT_MISUSE, "the system refused another thread");
     thread_slots_used = GSY_MAX(thread_slots_used, slot + 1);
 
@@ -208,7 +209,7 @@ GSY_STAND_IN int pthread_setcancelstate(int state, int *before) {
 }
 
 GSY_STAND_IN int sched_yield(void) {
-    if (!gsy_self) return GSY_ORIGINAL(sched_yield)();
+    if (!gsy_caller_at(GSY_CALLER)) return GSY_ORIGINAL(sched_yield)();
     gsy_point(gsy_self, GSY_OP_YIELD, NULL, 0, GSY_CALLER);
     return 0;
 }

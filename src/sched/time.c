@@ -12,7 +12,7 @@
 /* About 146 years. A wait for longer than that is a wait for ever. */
 #define VIRTUAL_TIME_MAX (UINT64_C(1) << 62)
 
-enum { CLOCK_READING_NS = 1000, EFFORT_PER_CHARGE = 1 << 12 };
+enum { CLOCK_READING_NS = 1000, EFFORT_PER_CHARGE = 1 << 12, SANITIZER_CLOCK_SIZE = 128 };
 
 gsy_virtual_clock gsy_clock;
 
@@ -91,8 +91,17 @@ int gsy_sleep_for(gsy_thread *self, const struct timespec *duration, const void 
     return 0;
 }
 
+/* The sanitizers' allocator reads the clock from here, and may be linked into the program. */
+__attribute__((weak)) uint64_t
+sanitizer_clock(void) __asm__("_ZN11__sanitizer17MonotonicNanoTimeEv");
+
+static bool is_sanitizer_clock(const void *site) {
+    return sanitizer_clock && (uintptr_t)site - (uintptr_t)sanitizer_clock < SANITIZER_CLOCK_SIZE;
+}
+
 GSY_STAND_IN int clock_gettime(clockid_t clock, struct timespec *time) {
-    if (!gsy_self || !clock_start_s(clock)) return GSY_ORIGINAL(clock_gettime)(clock, time);
+    if (!gsy_caller_at(GSY_CALLER) || !clock_start_s(clock) || is_sanitizer_clock(GSY_CALLER))
+        return GSY_ORIGINAL(clock_gettime)(clock, time);
     *time = read_virtual_clock(gsy_self, clock, GSY_CALLER);
     return 0;
 }

@@ -15,15 +15,16 @@ void gsy_trace_begin(gsy_case *t) {
 /* The word's entry or the free one that it would take, unless the table has been damaged. */
 static size_t find_traced_word(const gsy_traced_run *run, uintptr_t word) {
     size_t at = gsy_mix(word) % GSY_TRACED_WORDS;
-    for (size_t i = 0; i < GSY_TRACED_WORDS && run->words[at].word && run->words[at].word != word; i++)
+    for (size_t i = 0; i < GSY_TRACED_WORDS && run->words[at].word && run->words[at].word != word;
+         i++)
         at = (at + 1) % GSY_TRACED_WORDS;
     return at;
 }
 
-static uintptr_t first_word(const gsy_moment *moment) { return (uintptr_t)moment->object / 4; }
+static uintptr_t first_word(const gsy_moment *moment) { return -moment->object / 4; }
 
 static uintptr_t words_end(const gsy_moment *moment) {
-    return GSY_MIN(((uintptr_t)moment->object + moment->size + 3) / 4,
+    return GSY_MIN((-moment->object + moment->size + 3) / 4,
                    first_word(moment) + TRACED_WORDS_PER_ACCESS);
 }
 

@@ -10,3 +10,24 @@ target_link_libraries(sched-harness PUBLIC test-support)
 foreach(suite primitives lifecycle virtual_time strategies)
   gainsay_test(sched_${suite} SOURCES ${suite}.c LIBRARIES sched-harness gainsay-sched)
 endforeach()
+
+enable_language(CXX)
+gainsay_program(tests sched_subjects SOURCES subjects.c LIBRARIES gainsay-sched)
+gainsay_program(tests sched_subjects_cpp SOURCES subjects.cpp LIBRARIES gainsay-sched)
+target_compile_features(tests-sched_subjects_cpp PRIVATE cxx_std_17)
+
+# Links the library but is compiled without its flags, and calls nothing in it by name.
+gainsay_program(tests sched_uninstrumented SOURCES uninstrumented.c LIBRARIES gainsay-sched)
+set_source_files_properties(uninstrumented.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+
+gainsay_test(sched_whole_runs SOURCES whole_runs.c)
+add_dependencies(tests-sched_whole_runs tests-sched_subjects tests-sched_subjects_cpp
+  tests-sched_uninstrumented)
+
+if(TARGET examples-aba_stack)
+  gainsay_test(sched_examples SOURCES examples.c)
+  add_dependencies(tests-sched_examples examples-aba_stack examples-aba_stack_fixed)
+endif()
+if(TARGET examples-concurrency_kit)
+  add_test(NAME sched_concurrency_kit COMMAND examples-concurrency_kit --no-db --seed 1 --cases 5000)
+endif()

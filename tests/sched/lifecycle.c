@@ -159,6 +159,20 @@ TEST(limits_are_generous_and_stated) {
     assert_contains(follow(exit_from_body, NULL, 0).explanation, "must return");
 }
 
+/* Under AddressSanitizer, the first allocation of each size reads the clock. */
+static void allocate_every_size(void) {
+    for (size_t size = 1; size < 100000; size += size / 8 + 1) {
+        void *volatile block = malloc(size);
+        free(block);
+    }
+}
+static void two_allocate(void) { together(allocate_every_size, allocate_every_size); }
+
+TEST(the_allocator_has_no_points) {
+    uint64_t first = sample(two_allocate, NULL, 1, false).trace;
+    assert_int_equal(first, sample(two_allocate, NULL, 1, false).trace);
+}
+
 static void add_a_thousand(void) {
     for (int i = 0; i < 1000; i++) {
         pthread_mutex_lock(&mutex);
@@ -187,6 +201,7 @@ int main(void) {
         cmocka_unit_test(exit_and_cancellation_run_clean_up_handlers),
         cmocka_unit_test(threads_may_outlive_the_body_but_not_its_variables),
         cmocka_unit_test(limits_are_generous_and_stated),
+        cmocka_unit_test(the_allocator_has_no_points),
         cmocka_unit_test(outside_a_run_calls_go_to_libc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

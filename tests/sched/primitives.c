@@ -133,6 +133,30 @@ static void read_before_write(void) {
     observe(seen_a);
 }
 
+typedef struct {
+    int padding;
+    volatile int done;
+} local_flags;
+
+static void *set_done(void *flags) {
+    ((local_flags *)flags)->done = 1;
+    return NULL;
+}
+
+/* The address that escapes is the variable's, and not the field's. */
+static void look_at_local_field(void) {
+    local_flags flags = {0};
+    pthread_t thread;
+    pthread_create(&thread, NULL, set_done, &flags);
+    int first = flags.done;
+    observe(first + flags.done);
+    pthread_join(thread, NULL);
+}
+
+TEST(fields_of_local_variables_are_points) {
+    assert_outcomes(look_at_local_field, BIT(0) | BIT(1) | BIT(2));
+}
+
 TEST(executions_are_sequentially_consistent) {
     assert_outcomes(store_buffering, BIT(1) | BIT(2) | BIT(3));
     assert_outcomes(read_before_write, BIT(0) | BIT(5));
@@ -371,8 +395,8 @@ static void add_after_static_once(void) {
 TEST(an_initialiser_runs_once_and_does_not_shift_schedules) {
     assert_outcomes(race_to_initialise, BIT(1));
     increment = add_after_static_once;
-    /* Thread 1's points are the call, the read and the write, in the first run as in the second. */
-    const gsy_departure before_write = {.thread = 1, .point = 3, .target = 2};
+    /* Thread 1's points are the read and the write, in the first run as in the second. */
+    const gsy_departure before_write = {.thread = 1, .point = 2, .target = 2};
     for (int run = 0; run < 2; run++)
         assert_int_equal(follow(count_twice, &before_write, 1).outcomes, BIT(1));
 }
@@ -426,6 +450,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unprotected_updates_can_be_lost),
         cmocka_unit_test(protected_updates_cannot),
+        cmocka_unit_test(fields_of_local_variables_are_points),
         cmocka_unit_test(executions_are_sequentially_consistent),
         cmocka_unit_test(long_copies_can_tear_but_copy_correctly),
         cmocka_unit_test(atomics_compute_the_same_with_or_without_a_scheduler),

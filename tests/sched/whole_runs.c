@@ -1,0 +1,149 @@
+/* Scheduled tests from the command line to the report. */
+#include "support/support.h"
+
+#define SUBJECTS BUILD_DIR "/tests/sched_subjects"
+
+static const char *run_subject(const char *arguments, int status) {
+    finished run =
+        shell(SUBJECTS " --no-db --seed 1 --cases 3000 --json report.json %s", arguments);
+    if (run.status != status) fail_msg("status %d:\n%s%s", run.status, run.out, run.err);
+    return run.out;
+}
+
+/* "subjects.c:N" for the line that has this comment. */
+static const char *line_of(const char *what) {
+    const char *source = read_file(SOURCE_DIR "/tests/sched/subjects.c");
+    const char *comment = strstr(source, formatted("/* line of the %s */", what));
+    assert_non_null(comment);
+    return formatted("subjects.c:%zu", occurrences(source, "\n") - occurrences(comment, "\n") + 1);
+}
+
+static void assert_kind(const char *kind) {
+    assert_contains(read_file("report.json"), formatted("\"kind\": \"%s\"", kind));
+}
+
+TEST(threads_rounds_and_preemptions_shrink_together) {
+    for (int seed = 1; seed <= 5; seed++) {
+        const char *out = run_subject(formatted("lost_update --seed %d", seed), 1);
+        assert_contains(out, "threads=2\n       rounds=1\n  schedule, with 1 preemption:");
+        assert_contains(out, "thread 0                thread 1                thread 2\n");
+        assert_contains(out, formatted("\n%28s%s  PREEMPTED before write A", "", line_of("race")));
+    }
+    assert_lacks(run_subject("locked_update", 0), "note:");
+}
+
+TEST(a_saved_schedule_replays_on_both_back_ends) {
+    assert_int_equal(shell(SUBJECTS " --db saved lost_update").status, 1);
+    const char *const ways[] = {"", "--real-threads", "--no-fork", "--no-fork --real-threads"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        finished replay = shell(SUBJECTS " %s --replay saved/lost_update/*.case", ways[i]);
+        assert_int_equal(replay.status, 1);
+        assert_contains(replay.out, formatted("%s  PREEMPTED", line_of("race")));
+    }
+}
+
+TEST(both_back_ends_find_and_report_the_same) {
+    const char *const cut = " lost_update deadlock served | grep -v replay:";
+    assert_string_equal(run_subject(cut, 0), run_subject(formatted("--real-threads %s", cut), 0));
+}
+
+TEST(a_deadlock_is_a_failure_of_its_own_kind) {
+    const char *out = run_subject("deadlock", 1);
+    assert_kind("deadlock");
+    assert_contains(out, formatted("%s  PREEMPTED before lock B", line_of("wait")));
+    assert_contains(out, formatted("%s  waits at lock A", line_of("wait")));
+    assert_contains(out, "thread 2 waits for a mutex, held by thread 1");
+}
+
+TEST(any_thread_can_end_a_case_in_any_way) {
+    const char *const endings[][2] = {{"checks", "check"},
+                                      {"aborts", "signal"},
+                                      {"crashes", "signal"},
+                                      {"exits", "exit"},
+                                      {"hangs", "timeout"}};
+    for (size_t i = 0; i < 2 * sizeof endings / sizeof *endings; i++) {
+        const char *const *ending = endings[i / 2];
+        const char *out =
+            run_subject(formatted("thread_%s %s", ending[0], i % 2 ? "--real-threads" : ""), 1);
+        assert_contains(out, "PREEMPTED before atomic store A");
+        assert_lacks(out, "threads.c");
+        /* UBSan may speak before a null pointer is followed. */
+        if (!strstr(out, "runtime error")) assert_kind(ending[1]);
+    }
+    assert_contains(run_subject("thread_assumes", 0), "more discarded");
+    assert_contains(run_subject("thread_crashes", 1), line_of("crash"));
+}
+
+TEST(teardown_and_clean_ups_can_join_after_a_failure) {
+    const char *out = run_subject("served", 1);
+    assert_contains(out, "check failed in step 3 `request`");
+    assert_contains(out, "teardown\n         joined");
+    assert_int_equal(shell(SUBJECTS " --db dying clean_up_joins").status, 1);
+    assert_int_equal(remove("cleaned"), 0);
+    assert_contains(shell(SUBJECTS " --replay dying/*/*.case").out, "SIGABRT");
+    assert_int_equal(remove("cleaned"), 0);
+}
+
+TEST(exhaustive_search_says_whether_it_finished) {
+    assert_contains(run_subject("beyond_the_bound", 0),
+                    "every schedule within the bound was tried");
+    assert_contains(run_subject("beyond_the_bound --cases 5", 3), "not every schedule was tried");
+    assert_contains(run_subject("within_the_bound", 1), "with 2 preemptions");
+    assert_contains(run_subject("exhaustive_with_draws", 1), "value=5");
+}
+
+TEST(a_long_timeout_fires_early_only_on_request) {
+    run_subject("long_timeout", 0);
+    assert_contains(run_subject("long_stall", 1), "semaphore wait A times out");
+}
+
+TEST(a_test_that_schedules_nothing_is_told_so) {
+    assert_contains(run_subject("no_threads", 0), "no case started a thread");
+    finished plain = shell(BUILD_DIR "/tests/sched_uninstrumented --no-db --seed 1 passes");
+    assert_int_equal(plain.status, 0);
+    assert_contains(plain.out, "no memory access was a schedule point");
+    plain = shell(BUILD_DIR "/tests/sched_uninstrumented --no-db --seed 1 fails");
+    assert_contains(plain.out, "PREEMPTED before lock A");
+    assert_contains(run_subject("forgets_to_join", 1), "after the test had returned");
+    run_subject("not_scheduled --cases 50", 0);
+}
+
+TEST(the_cpp_library_is_scheduled) {
+    const char *command = BUILD_DIR "/tests/sched_subjects_cpp --no-db --seed 1 --cases 2000";
+    assert_int_equal(shell("%s library_works", command).status, 0);
+    finished race = shell("%s lost_update", command);
+    assert_contains(race.out, "left 42, right 84");
+    assert_contains(race.out, "with 1 preemption");
+    assert_lacks(race.out, "flaky");
+}
+
+static bool has_address_sanitizer(void) {
+    return strstr(shell("ASAN_OPTIONS=help=1 " SUBJECTS " --list").err, "AddressSanitizer");
+}
+
+TEST(address_sanitizer_sees_scheduled_accesses) {
+    if (!has_address_sanitizer()) skip();
+    const char *out = run_subject("uses_after_free", 1);
+    assert_contains(out, "heap-use-after-free");
+    assert_contains(out, line_of("use"));
+    run_subject("leaks", 1);
+    assert_kind("leak");
+}
+
+int main(void) {
+    enter_scratch();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_rounds_and_preemptions_shrink_together),
+        cmocka_unit_test(a_saved_schedule_replays_on_both_back_ends),
+        cmocka_unit_test(both_back_ends_find_and_report_the_same),
+        cmocka_unit_test(a_deadlock_is_a_failure_of_its_own_kind),
+        cmocka_unit_test(any_thread_can_end_a_case_in_any_way),
+        cmocka_unit_test(teardown_and_clean_ups_can_join_after_a_failure),
+        cmocka_unit_test(exhaustive_search_says_whether_it_finished),
+        cmocka_unit_test(a_long_timeout_fires_early_only_on_request),
+        cmocka_unit_test(a_test_that_schedules_nothing_is_told_so),
+        cmocka_unit_test(the_cpp_library_is_scheduled),
+        cmocka_unit_test(address_sanitizer_sees_scheduled_accesses),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
