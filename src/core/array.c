@@ -1,6 +1,38 @@
 /* Drawing whole arrays and byte strings. */
 #include "core/core.h"
 
+gsy_array gsy_array_open(gsy_case *t, const char *label, size_t min, size_t max, uint8_t flags) {
+    gsy_array array = {.scope = gsy_list_open(t, label, min, max, flags)};
+    array.count = array.scope.left;
+    array.values = t->record.next;
+    if (!gsy_fast(t) || !t->array_count) return array;
+    uint64_t bits = gsy_random(&t->random);
+    size_t earlier = gsy_scale(bits, GSY_MIN(t->array_count, GSY_RECENT_ARRAYS));
+    const gsy_node *list = t->nodes + t->arrays[earlier].at;
+    size_t length = t->arrays[earlier].length, count = length + (bits % 32 == 0) - (bits % 32 == 1);
+    if (bits % 32 >= 10 || list->flags != flags || count < min || count > max) return array;
+    array.count = count;
+    array.copied = GSY_MIN(count, length);
+    array.source = list + 1;
+    return array;
+}
+
+void gsy_array_close(const gsy_array *array) {
+    gsy_case *t = array->scope.t;
+    size_t changed = array->copied ? gsy_scale(gsy_random(&t->random), 4 * array->copied) : 0;
+    for (size_t i = 0; i < array->copied; i++) {
+        const gsy_node *from = &array->source[i];
+        gsy_node *to = &array->values[i];
+        bool same_range = from->kind == to->kind && from->max == to->max &&
+                          (from->min == to->min || to->kind == GSY_NODE_CHAR);
+        if (same_range && i != changed) to->value = from->value;
+    }
+    size_t slot = t->array_count++ % GSY_RECENT_ARRAYS;
+    t->arrays[slot].at = (uint32_t)(array->values - 1 - t->nodes);
+    t->arrays[slot].length = (uint32_t)array->count;
+    gsy_scope_close_(&array->scope);
+}
+
 #define NARROW_INTO(type, items, nodes, count) \
     for (size_t i = 0; i < (count); i++)       \
     ((type *)(items))[i] = (type)(nodes)[i].value
@@ -23,11 +55,11 @@ static size_t draw_array(gsy_case *t, const char *label, void *items, size_t ite
     gsy_number values = (gsy_number)1 << (8 * item_size - (min < 0));
     if (min < -values || max >= values)
         gsy_misuse(t, "array `%s`: the bounds do not fit in items of %zu bytes", label, item_size);
-    gsy_scope_ list = gsy_list_open(t, label, min_count, max_count, 0);
-    const gsy_node *nodes = gsy_draw_integers(t, kind, list.left, (uint64_t)min, (uint64_t)max);
-    store_integers(items, item_size, nodes, list.left);
-    gsy_scope_close_(&list);
-    return list.left;
+    gsy_array array = gsy_array_open(t, label, min_count, max_count, 0);
+    gsy_draw_integers(t, kind, array.count, (uint64_t)min, (uint64_t)max);
+    gsy_array_close(&array);
+    store_integers(items, item_size, array.values, array.count);
+    return array.count;
 }
 
 size_t gsy_int_array(gsy_case *t, const char *label, void *items, size_t item_size,
@@ -43,18 +75,21 @@ size_t gsy_uint_array(gsy_case *t, const char *label, void *items, size_t item_s
 size_t gsy_double_array(gsy_case *t, const char *label, double *items, size_t min_count,
                         size_t max_count, double min, double max) {
     if (!(min <= max)) gsy_misuse(t, "array `%s`: min is above max, or a bound is NaN", label);
-    gsy_scope_ list = gsy_list_open(t, label, min_count, max_count, 0);
-    for (size_t i = 0; i < list.left; i++)
-        items[i] = gsy_double(t, NULL, min, max);
-    gsy_scope_close_(&list);
-    return list.left;
+    gsy_array array = gsy_array_open(t, label, min_count, max_count, 0);
+    for (size_t i = 0; i < array.count; i++)
+        gsy_double(t, NULL, min, max);
+    gsy_array_close(&array);
+    for (size_t i = 0; i < array.count; i++)
+        items[i] = gsy_bits_real(array.values[i].value);
+    return array.count;
 }
 
 uint8_t *gsy_bytes(gsy_case *t, const char *label, size_t min, size_t max, size_t *size) {
-    gsy_scope_ list = gsy_list_open(t, label, min, max, GSY_FLAG_BYTES);
-    uint8_t *bytes = gsy_alloc(t, list.left);
-    store_integers(bytes, 1, gsy_draw_integers(t, GSY_NODE_UINT, list.left, 0, 255), list.left);
-    gsy_scope_close_(&list);
-    if (size) *size = list.left;
+    gsy_array array = gsy_array_open(t, label, min, max, GSY_FLAG_BYTES);
+    gsy_draw_integers(t, GSY_NODE_UINT, array.count, 0, 255);
+    gsy_array_close(&array);
+    uint8_t *bytes = gsy_alloc(t, array.count);
+    store_integers(bytes, 1, array.values, array.count);
+    if (size) *size = array.count;
     return bytes;
 }

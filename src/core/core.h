@@ -142,7 +142,12 @@ typedef struct gsy_deferred gsy_deferred;
 typedef struct gsy_pools gsy_pools;
 typedef struct gsy_aside gsy_aside;
 
-enum { GSY_RECENT = 256, GSY_ASIDE_LIMIT = 1 << 20, GSY_NOTES_SIZE = 1 << 26 };
+enum {
+    GSY_RECENT = 256,
+    GSY_RECENT_ARRAYS = 16,
+    GSY_ASIDE_LIMIT = 1 << 20,
+    GSY_NOTES_SIZE = 1 << 26
+};
 
 /* A case lives in memory shared with the supervisor, which reads only `record` and the tables. */
 struct gsy_case {
@@ -150,7 +155,7 @@ struct gsy_case {
     uint64_t random;    /* a front that searches in its own way may use it with gsy_random */
     const char *mix;    /* see integer.c */
     uint64_t counting;  /* 1 if this case counts toward the tallies, else 0 */
-    uint32_t depth, recent_count;
+    uint32_t depth, recent_count, grid_bits;
     gsy_record record;
 
     /* Set by the runner. */
@@ -178,6 +183,10 @@ struct gsy_case {
     char *free_start, *free_end;
     uint64_t recent[GSY_RECENT];
     double recent_real;
+    uint32_t array_count;
+    struct {
+        uint32_t at, length;
+    } arrays[GSY_RECENT_ARRAYS];
     uint32_t cursors[GSY_DEPTH_LIMIT + 1]; /* for each depth, the next node of the plan */
     const char *groups[GSY_DEPTH_LIMIT + 1];
 
@@ -275,13 +284,24 @@ uint64_t gsy_settle(gsy_case *t, gsy_node *node, const gsy_node *planned);
 /* Records `proposal` when searching; follows the plan otherwise. */
 uint64_t gsy_decide(gsy_case *t, const char *label, uint64_t min, uint64_t max, uint64_t proposal);
 
-/* Draws `count` integers as the bare children of the list just opened; returns the first. */
-const gsy_node *gsy_draw_integers(gsy_case *t, gsy_node_kind kind, size_t count, uint64_t min,
-                                  uint64_t max);
+/* Draws `count` integers as the bare children of the list just opened. */
+void gsy_draw_integers(gsy_case *t, gsy_node_kind kind, size_t count, uint64_t min, uint64_t max);
 
 /* Both are closed by gsy_scope_close_. A list's `left` is the number of children to draw. */
 gsy_scope_ gsy_list_open(gsy_case *t, const char *label, size_t min, size_t max, uint8_t flags);
 gsy_scope_ gsy_section_open(gsy_case *t, const char *label, uint8_t flags);
+
+/* ---- array.c: lists of bare values, which are often near-copies of earlier ones */
+
+typedef struct {
+    gsy_scope_ scope;
+    size_t count, copied;
+    gsy_node *values;       /* final only once the array is closed */
+    const gsy_node *source; /* of the first `copied` values */
+} gsy_array;
+
+gsy_array gsy_array_open(gsy_case *t, const char *label, size_t min, size_t max, uint8_t flags);
+void gsy_array_close(const gsy_array *array);
 
 /* ---- step.c */
 

@@ -1,10 +1,22 @@
 /* Drawing integers. Uniform values miss most bugs, so a draw takes an anchor, such as a bound or an
- * earlier value, and adds a little noise. Each case has its own mix of recipes for that. */
+ * earlier value, and adds a little noise. Each case has its own mix of recipes for that, and its
+ * own grid of aligned values, which stands for pages, blocks and chunks. */
 #include "core/core.h"
 
 #include <inttypes.h>
 
-enum { UNIFORM, ZERO, LOWEST, HIGHEST, POWER_OF_TWO, ANY_SIZE, EARLIER, PREVIOUS, ANCHORS };
+enum {
+    UNIFORM,
+    ZERO,
+    LOWEST,
+    HIGHEST,
+    POWER_OF_TWO,
+    ALIGNED,
+    ANY_SIZE,
+    EARLIER,
+    PREVIOUS,
+    ANCHORS
+};
 
 /* The noise is `mask` random bits, less `bias`. */
 typedef struct {
@@ -17,21 +29,24 @@ static const integer_recipe integer_recipes[128] = {
     ['1'] = {ZERO, 15, 4},    ['2'] = {ZERO, 255, 64},      ['l'] = {LOWEST, 0, 0},
     ['L'] = {LOWEST, 3, 0},   ['M'] = {LOWEST, 15, 0},      ['h'] = {HIGHEST, 0, 0},
     ['H'] = {HIGHEST, 3, 3},  ['p'] = {POWER_OF_TWO, 1, 1}, ['P'] = {POWER_OF_TWO, 3, 2},
+    ['a'] = {ALIGNED, 0, 0},  ['A'] = {ALIGNED, 1, 1},      ['B'] = {ALIGNED, 3, 2},
     ['e'] = {EARLIER, 0, 0},  ['E'] = {EARLIER, 3, 1},      ['F'] = {EARLIER, 15, 8},
     ['r'] = {PREVIOUS, 0, 0}, ['R'] = {PREVIOUS, 3, 2},     ['+'] = {PREVIOUS, 1, 0},
 };
 
 /* One letter for each sixteenth of the draws. Every mix has a `u`, so every value is possible. */
 static const char integer_mixes[][17] = {
-    "uuus01lLhHpPeEFR", "uuus02lMhHpPeerR", "uuuuuuuuuuuuuuuu", "uuuuuuuuuuueeErR",
+    "uuus01lLhHpPaeER", "uuus02lMhHpPeFrR", "uuuuuuuuuuuuuuuu", "uuuuuuuuuuueeErR",
     "u000001111LLLMMe", "u111122MMMMMeeER", "upppppPPPPeeEEER", "usppPP0lhHeEEEFR",
     "usssssssssssseER", "ulllLLhhhHH00peE", "uusplheeeeeeeeEr", "uspl+++++++++rrR",
-    "uuuuuusssspP12eE", "uuhhhhhhHHHHHHrr", "ussppPPeeeEEEFRR", "uuuuussss12eeEER",
+    "uuuuuusssspP12eE", "uuhhhhhhHHHHHHrr", "uaaaaaAAABBlLeeE", "uusaaAABBpPeeEER",
 };
 
 void gsy_choose_mix(gsy_case *t) {
-    t->mix = integer_mixes[gsy_scale(gsy_random(&t->random), GSY_COUNT(integer_mixes))];
-    t->recent_count = 0;
+    uint64_t bits = gsy_random(&t->random);
+    t->mix = integer_mixes[gsy_scale(bits, GSY_COUNT(integer_mixes))];
+    t->grid_bits = 1 + (uint32_t)(bits % 4 ? (bits >> 2) % 3 : (bits >> 2) % 12);
+    t->recent_count = t->array_count = 0;
     t->recent[0] = t->recent[GSY_RECENT - 1] = 0;
     t->recent_real = 0;
 }
@@ -48,12 +63,14 @@ random_integer(gsy_case *t, uint64_t *random, uint32_t *count, uint64_t min, uin
     uint64_t more = bits * 0x9e3779b97f4a7c15U;
     integer_recipe recipe = integer_recipes[(uint8_t)t->mix[more >> 60]];
     uint64_t fraction = (uint16_t)(more >> 36), sign = (uint64_t)((int64_t)uniform >> 63);
-    uint64_t shift = (fraction * (uint64_t)(65 - __builtin_clzll(span)) >> 16) % 64;
+    uint64_t width = (uint64_t)(64 - __builtin_clzll(span));
+    uint64_t shift = (fraction * (width + 1) >> 16) % 64;
     const uint64_t anchors[ANCHORS] = {
         [UNIFORM] = uniform,
         [LOWEST] = min,
         [HIGHEST] = min + span,
         [POWER_OF_TWO] = (sign | 1) << shift,
+        [ALIGNED] = uniform & UINT64_MAX << (width - t->grid_bits) % 64,
         [ANY_SIZE] = (uint64_t)((int64_t)uniform >> shift),
         [EARLIER] = t->recent[(fraction * *count >> 16) % GSY_RECENT],
         [PREVIOUS] = t->recent[(*count - 1) % GSY_RECENT],
@@ -122,13 +139,12 @@ uint64_t gsy_decide(gsy_case *t, const char *label, uint64_t min, uint64_t max, 
     return gsy_put(t, GSY_NODE_UINT, proposal, min, max)->value;
 }
 
-const gsy_node *gsy_draw_integers(gsy_case *t, gsy_node_kind kind, size_t count, uint64_t min,
-                                  uint64_t max) {
+void gsy_draw_integers(gsy_case *t, gsy_node_kind kind, size_t count, uint64_t min, uint64_t max) {
     gsy_node *first = t->record.next;
     if (t->fast_end - first < (ptrdiff_t)count) {
         while (count--)
             follow_integer(t, NULL, min, max, kind);
-        return first;
+        return;
     }
     uint64_t random = t->random;
     uint32_t recent_count = t->recent_count;
@@ -140,5 +156,4 @@ const gsy_node *gsy_draw_integers(gsy_case *t, gsy_node_kind kind, size_t count,
     t->random = random;
     t->recent_count = recent_count;
     t->record.next = first + count;
-    return first;
 }

@@ -50,37 +50,39 @@ static uint64_t random_rank(gsy_case *t, text_alphabet alphabet, uint64_t style,
     return gsy_scale(bits, reaches[style % 8 >= 5 && bits % 16 < 10 ? 4 : style % 8]);
 }
 
-static uint32_t draw_character(gsy_case *t, text_alphabet alphabet, uint64_t style, size_t before) {
-    gsy_node *node;
+static void draw_character(gsy_case *t, text_alphabet alphabet, uint64_t style, size_t before) {
     if (gsy_fast(t)) {
-        uint64_t rank = random_rank(t, alphabet, style, before);
-        node = gsy_put(t, GSY_NODE_CHAR, rank, 0, alphabet.count - 1);
-    } else {
-        const gsy_node *planned;
-        node = gsy_follow(t, GSY_NODE_CHAR, NULL, &planned);
-        node->max = alphabet.count - 1;
-        gsy_settle(t, node, planned);
-        if (planned && planned->min && point_of_rank(alphabet, node->value) != planned->min)
-            node->value = rank_of_point(alphabet, planned->min);
+        gsy_put(t, GSY_NODE_CHAR, random_rank(t, alphabet, style, before), 0, alphabet.count - 1);
+        return;
     }
-    return (uint32_t)(node->min = point_of_rank(alphabet, node->value));
+    const gsy_node *planned;
+    gsy_node *node = gsy_follow(t, GSY_NODE_CHAR, NULL, &planned);
+    node->max = alphabet.count - 1;
+    gsy_settle(t, node, planned);
+    if (planned && planned->min && point_of_rank(alphabet, node->value) != planned->min) {
+        node->value = rank_of_point(alphabet, planned->min);
+        t->record.misfits += point_of_rank(alphabet, node->value) != planned->min;
+    }
 }
 
 static char *draw_text(gsy_case *t, const char *label, text_alphabet alphabet, size_t min,
                        size_t max) {
-    gsy_scope_ list = gsy_list_open(t, label, min, max, GSY_FLAG_TEXT);
-    const gsy_node *characters = t->record.next;
+    gsy_array array = gsy_array_open(t, label, min, max, GSY_FLAG_TEXT);
     uint64_t style = gsy_random(&t->random);
-    size_t size = 0;
-    char scratch[4];
-    for (size_t i = 0; i < list.left; i++)
-        size += gsy_utf8_encode(draw_character(t, alphabet, style, i), scratch);
-    gsy_scope_close_(&list);
+    for (size_t i = 0; i < array.count; i++)
+        draw_character(t, alphabet, style, i);
+    gsy_array_close(&array);
 
     /* Exactly as long as the string, so that ASan sees a read past its end. */
+    size_t size = 0;
+    char scratch[4];
+    for (gsy_node *node = array.values; node < array.values + array.count; node++) {
+        node->min = point_of_rank(alphabet, node->value);
+        size += gsy_utf8_encode((uint32_t)node->min, scratch);
+    }
     char *text = gsy_alloc(t, size + 1), *end = text;
-    for (size_t i = 0; i < list.left; i++)
-        end += gsy_utf8_encode((uint32_t)characters[i].min, end);
+    for (size_t i = 0; i < array.count; i++)
+        end += gsy_utf8_encode((uint32_t)array.values[i].min, end);
     return text;
 }
 

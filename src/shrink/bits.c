@@ -25,10 +25,11 @@ static void simplify_bit(gsy_shrinker *s, size_t at, gsy_number bit) {
 void gsy_pass_bits(gsy_shrinker *s) {
     for (size_t at = 0; at < s->best.length; at++) {
         if (!is_integer_at(s, at) || gsy_distance(&s->best.nodes[at]) <= GSY_FEW_VALUES) continue;
-        /* A negative value whose low bits matter has a positive twin. */
-        gsy_number value = gsy_node_value(&s->best.nodes[at]);
-        for (int width = 8; value < 0 && width <= 32; width *= 2)
-            try_pattern(s, at, value & (((gsy_number)1 << width) - 1));
+        /* The same low bits under the opposite sign may be nearer to zero. */
+        gsy_number value = gsy_node_value(&s->best.nodes[at]), top = 1;
+        while (top <= gsy_magnitude(value))
+            top *= 2;
+        try_pattern(s, at, value < 0 ? value + top : value - top);
         while (is_integer_at(s, at) && try_pattern(s, at, gsy_node_value(&s->best.nodes[at]) / 2)) {
         }
         for (int place = 63; place >= 0 && is_integer_at(s, at); place--)

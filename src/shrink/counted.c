@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-enum { FIRST_ITEM_WITHIN = 3, LONGEST_CUT_LOOP = 4096 };
+enum { DEEPEST_LIST = 4, FIRST_ITEM_WITHIN = 3, LONGEST_CUT_LOOP = 4096 };
 
 typedef struct {
-    size_t counter;
+    size_t counter, depth;
     gsy_indexes found, children;
 } counted_items;
 
@@ -23,7 +23,7 @@ static bool is_counted_list(const gsy_tape *tape, size_t counter, size_t at) {
            gsy_tape_children(tape, at) <= list->min;
 }
 
-/* The lists after the counter, up to its next use, that are as deep as the first. */
+/* The lists at one depth after the counter, up to its next use: the rows of a matrix, say. */
 static size_t find_counted_lists(const gsy_tape *tape, counted_items *items) {
     const gsy_node *counter = &tape->nodes[items->counter];
     gsy_indexes *lists = &items->found;
@@ -31,8 +31,7 @@ static size_t find_counted_lists(const gsy_tape *tape, counted_items *items) {
     for (size_t at = items->counter + 1; at < tape->length; at++) {
         const gsy_node *node = &tape->nodes[at];
         if (node->kind == counter->kind && node->label == counter->label) break;
-        if (is_counted_list(tape, items->counter, at) &&
-            (!lists->count || node->depth == tape->nodes[lists->at[0]].depth))
+        if (node->depth == items->depth && is_counted_list(tape, items->counter, at))
             gsy_indexes_add(lists, at);
     }
     return lists->count ? gsy_tape_children(tape, lists->at[0]) : 0;
@@ -105,7 +104,10 @@ void gsy_pass_counted(gsy_shrinker *s) {
     for (; items.counter < s->best.length && gsy_may_try(s); items.counter++) {
         const gsy_node *node = &s->best.nodes[items.counter];
         if (!gsy_is_integer(node) || gsy_node_value(node) <= gsy_node_origin(node)) continue;
-        gsy_bisect(s, 0, find_counted_lists(&s->best, &items), try_shortening_lists, &items);
+        size_t depth = node->depth;
+        for (items.depth = depth - GSY_MIN(depth, 2); items.depth <= depth + DEEPEST_LIST;
+             items.depth++)
+            gsy_bisect(s, 0, find_counted_lists(&s->best, &items), try_shortening_lists, &items);
         gsy_bisect(s, 0, find_repeats(&s->best, &items), try_shortening_repeats, &items);
     }
     free(items.found.at);

@@ -98,9 +98,18 @@ void gsy_simplify_node(gsy_node *node) {
     if (node->kind == GSY_NODE_REAL) node->value = gsy_real_bits(gsy_real_fit(node, 0));
 }
 
+void gsy_assign(gsy_shrinker *s, size_t at, gsy_number value) {
+    gsy_node *nodes = s->draft.nodes;
+    uint64_t old = nodes[at].value;
+    for (size_t i = 0; s->ties_equals && gsy_is_integer(&nodes[at]) && i < s->draft.length; i++)
+        if (gsy_is_integer(&nodes[i]) && nodes[i].value == old) gsy_node_set(&nodes[i], value);
+    gsy_node_set(&nodes[at], value);
+}
+
 bool gsy_try_value(gsy_shrinker *s, size_t at, gsy_number value) {
     s->trial = GSY_TRIAL_INVALID;
     if (at >= s->best.length || !gsy_node_allows(&s->best.nodes[at], value)) return false;
-    gsy_node_set(&gsy_draft(s)->nodes[at], value);
+    gsy_draft(s);
+    gsy_assign(s, at, value);
     return gsy_try(s);
 }

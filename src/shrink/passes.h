@@ -19,10 +19,13 @@ void gsy_pass_indexes(gsy_shrinker *s);
 void gsy_pass_pairs(gsy_shrinker *s);
 void gsy_pass_spans(gsy_shrinker *s);
 void gsy_pass_branch(gsy_shrinker *s);
+void gsy_pass_raise(gsy_shrinker *s);
 void gsy_pass_transfer(gsy_shrinker *s);
 void gsy_pass_reorder(gsy_shrinker *s);
 void gsy_pass_related(gsy_shrinker *s);
 void gsy_pass_bits(gsy_shrinker *s);
 void gsy_pass_residue(gsy_shrinker *s);
+void gsy_pass_swap(gsy_shrinker *s);
+void gsy_pass_regrow(gsy_shrinker *s);
 
 #endif

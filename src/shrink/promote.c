@@ -19,7 +19,7 @@ static bool try_promoting(gsy_shrinker *s, size_t root, size_t scope) {
     gsy_tape_erase(draft, root, end);
     gsy_tape_insert(draft, root, best->nodes + scope + 1, gsy_tape_end(best, scope) - scope - 1,
                     depth);
-    return gsy_try(s);
+    return gsy_try_reshaped(s);
 }
 
 static bool promote_into(gsy_shrinker *s, size_t root) {

@@ -48,7 +48,8 @@ static void find_lowerable(const gsy_tape *tape, gsy_indexes *values) {
     values->count = 0;
     for (size_t at = 0; at < tape->length; at++) {
         const gsy_node *node = &tape->nodes[at];
-        if ((gsy_is_integer(node) || node->kind == GSY_NODE_CHAR) && gsy_distance(node))
+        if ((gsy_is_integer(node) || node->kind == GSY_NODE_CHAR) && gsy_distance(node) &&
+            !gsy_is_small_choice(node))
             gsy_indexes_add(values, at);
     }
 }

@@ -19,12 +19,18 @@ static bool is_prime(gsy_number number) {
     return true;
 }
 
-/* Probes are made on the tape as it was, which the last search left as the base. */
+static void assign_distance(const period_search *search, gsy_number distance) {
+    gsy_node moved = search->s->draft.nodes[search->at];
+    gsy_set_distance(&moved, distance);
+    gsy_assign(search->s, search->at, gsy_node_value(&moved));
+}
+
+/* Probes are made on the tape as it was, which is kept as the base. */
 static bool keeps_bug(const period_search *search, gsy_number step) {
     gsy_shrinker *s = search->s;
     if (step > search->room) return false;
     gsy_tape_copy(&s->draft, &s->base);
-    gsy_set_distance(&s->draft.nodes[search->at], search->distance + search->direction * step);
+    assign_distance(search, search->distance + search->direction * step);
     gsy_try(s);
     return s->trial == GSY_TRIAL_SAME_BUG;
 }
@@ -65,8 +71,8 @@ static gsy_number find_multiple(const period_search *search) {
 
 static void keep_periods(gsy_tape *draft, gsy_number count, void *data) {
     const period_search *search = data;
-    gsy_set_distance(&draft->nodes[search->at],
-                     search->distance % search->period + count * search->period);
+    (void)draft;
+    assign_distance(search, search->distance % search->period + count * search->period);
 }
 
 static void lower_by_period(period_search *search, gsy_number multiple) {

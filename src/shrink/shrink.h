@@ -32,6 +32,8 @@ typedef struct {
     gsy_trial trial;
 } gsy_tried;
 
+enum { GSY_NEAR_MISSES = 24 };
+
 struct gsy_shrinker {
     const gsy_shrink_subject *subject;
     gsy_tape best, draft, base;
@@ -40,6 +42,9 @@ struct gsy_shrinker {
     uint64_t runs, tries, improvements;
     uint64_t budget, run_limit, try_limit; /* of the current pass; an improvement renews them */
     bool stopped;
+    bool ties_equals;                      /* see gsy_assign */
+    gsy_tape near_misses[GSY_NEAR_MISSES]; /* see swap.c */
+    size_t near_miss_count;
     gsy_tried *tried;
     size_t tried_count, tried_capacity;
 };
@@ -50,6 +55,10 @@ gsy_tape *gsy_draft(gsy_shrinker *s);
 /* Runs the draft, unless it has been run before. Returns whether the best tape changed, in which
  * case indexes into it are stale, except those before the first edit. */
 bool gsy_try(gsy_shrinker *s);
+
+/* The same, for a draft that cuts down a tree: if it is no good, swap.c gives it a second chance.
+ */
+bool gsy_try_reshaped(gsy_shrinker *s);
 
 /* Whether the current pass may go on. Every loop of a pass checks it. */
 static inline bool gsy_may_try(const gsy_shrinker *s) {
@@ -107,6 +116,9 @@ bool gsy_is_small_choice(const gsy_node *node);
 gsy_number gsy_distance(const gsy_node *node);
 void gsy_set_distance(gsy_node *node, gsy_number distance);
 void gsy_simplify_node(gsy_node *node);
+
+/* Sets a value in the draft, and with `ties_equals` every integer that was equal to it. */
+void gsy_assign(gsy_shrinker *s, size_t at, gsy_number value);
 bool gsy_try_value(gsy_shrinker *s, size_t at, gsy_number value); /* false if out of bounds */
 
 #endif

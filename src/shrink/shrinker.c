@@ -14,6 +14,14 @@ static void pass_of_scheduler(gsy_shrinker *s) {
     if (s->subject->test->options.scheduled && gsy_scheduler->shrink) gsy_scheduler->shrink(s);
 }
 
+/* Where no two values are equal, the cache answers every try. */
+static void scattered_passes_on_equals(gsy_shrinker *s) {
+    s->ties_equals = true;
+    gsy_pass_bits(s);
+    gsy_pass_residue(s);
+    s->ties_equals = false;
+}
+
 /* These adapt to what they remove, and cost about one run for each node that has to stay. */
 static shrink_pass *const cheap_passes[] = {
     gsy_pass_delete, gsy_pass_counted,  gsy_pass_promote, gsy_pass_twins, gsy_pass_zero,
@@ -25,15 +33,27 @@ static const struct {
     shrink_pass *pass;
     uint64_t budget;
 } dear_passes[] = {
-    {gsy_pass_rebind, 1000},  {gsy_pass_indexes, 500}, {gsy_pass_pairs, 1000},
-    {gsy_pass_spans, 1500},   {gsy_pass_branch, 500},  {pass_of_front, 100000},
-    {gsy_pass_transfer, 500}, {gsy_pass_reorder, 500}, {gsy_pass_related, 300},
-    {gsy_pass_bits, 500},     {gsy_pass_residue, 500}, {pass_of_scheduler, 100000},
+    {gsy_pass_rebind, 1000},
+    {gsy_pass_indexes, 500},
+    {gsy_pass_pairs, 1000},
+    {gsy_pass_spans, 1500},
+    {gsy_pass_branch, 500},
+    {pass_of_front, 100000},
+    {gsy_pass_raise, 60},
+    {gsy_pass_transfer, 200},
+    {gsy_pass_reorder, 500},
+    {gsy_pass_related, 100},
+    {gsy_pass_bits, 200},
+    {gsy_pass_residue, 300},
+    {scattered_passes_on_equals, 150},
+    {gsy_pass_swap, 100},
+    {gsy_pass_regrow, 250},
+    {pass_of_scheduler, 100000},
 };
 
 /* Two values that hold each other back creep down a little in every round of cheap passes, for
  * ever, so after this many rounds the dear passes get a turn regardless. */
-enum { CHEAP_ROUNDS = 4, TRIES_PER_RUN = 8 };
+enum { CHEAP_ROUNDS = 4, TRIES_PER_RUN = 8, SMALL_TAPE = 64 };
 
 static gsy_tried *slot_of(const gsy_shrinker *s, uint64_t hash) {
     size_t slot = hash & (s->tried_capacity - 1);
@@ -85,10 +105,19 @@ bool gsy_try(gsy_shrinker *s) {
 
     gsy_tape_copy(&s->best, &s->recorded);
     s->improvements++;
+    s->near_miss_count = 0;
     s->run_limit = s->runs + s->budget;
     s->try_limit = s->tries + TRIES_PER_RUN * s->budget;
     s->subject->improved(s->subject->data, &s->best);
     return true;
+}
+
+bool gsy_try_reshaped(gsy_shrinker *s) {
+    if (gsy_try(s)) return true;
+    if (s->trial != GSY_TRIAL_INVALID && s->best.length <= SMALL_TAPE &&
+        s->near_miss_count < GSY_NEAR_MISSES)
+        gsy_tape_copy(&s->near_misses[s->near_miss_count++], &s->draft);
+    return false;
 }
 
 static bool run_pass(gsy_shrinker *s, shrink_pass *pass, uint64_t budget) {
@@ -128,5 +157,7 @@ void gsy_shrink(gsy_tape *tape, const gsy_shrink_subject *subject) {
     gsy_tape_free(&s.draft);
     gsy_tape_free(&s.base);
     gsy_tape_free(&s.recorded);
+    for (size_t i = 0; i < GSY_NEAR_MISSES; i++)
+        gsy_tape_free(&s.near_misses[i]);
     free(s.tried);
 }

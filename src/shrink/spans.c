@@ -36,7 +36,8 @@ static bool recurs(const gsy_tape *tape, const span_scope *work, size_t draw) {
 static bool try_span(gsy_shrinker *s, const span_scope *work, size_t from, size_t to) {
     const size_t *at = work->draws.at;
     gsy_tape_erase(gsy_draft(s), at[from], at[to]);
-    if (gsy_try(s)) return true;
+    bool is_aligned = to < work->count && is_same_label(&s->best, work, from, to);
+    if (is_aligned ? gsy_try_reshaped(s) : gsy_try(s)) return true;
     const gsy_node *first = &s->best.nodes[at[from]];
     if (to == from + 1 || !gsy_is_small_choice(first)) return false;
     gsy_tape_erase(gsy_draft(s), at[from + 1], at[to]);

@@ -61,9 +61,9 @@ static bool transfer_from(gsy_shrinker *s, size_t from, size_t direction) {
     for (size_t to = from + direction; to < s->best.length && partners < MOST_PARTNERS;
          to += direction) {
         const gsy_node *giver = &s->best.nodes[from], *taker = &s->best.nodes[to];
-        if (!gsy_is_integer(taker) || (gsy_is_small_choice(taker) && !gsy_are_alike(giver, taker)))
-            continue;
-        partners++;
+        bool is_selector = gsy_is_small_choice(giver) || gsy_is_small_choice(taker);
+        if (!gsy_is_integer(taker) || (is_selector && giver->label != taker->label)) continue;
+        partners += is_selector ? MOST_PARTNERS : 1;
         if (try_transfer(s, (value_transfer){from, to})) return true;
     }
     return false;

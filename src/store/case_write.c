@@ -39,17 +39,17 @@ bool gsy_write_literal(FILE *out, const gsy_tape *tape, size_t at) {
     return true;
 }
 
-static bool is_bare_name(const char *name) {
+static bool is_bare_name(const char *name, bool before_equals) {
     static const char *const keywords[] = {"step", "new", "end",   "true",   "false",
                                            "inf",  "nan", "bytes", "choice", "_"};
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     for (size_t i = 0; i < GSY_COUNT(keywords); i++)
-        if (strcmp(name, keywords[i]) == 0) return false;
+        if (strcmp(name, keywords[i]) == 0) return before_equals && *name != '_';
     return *name > '9' && !name[strspn(name, letters)];
 }
 
-static void write_case_name(FILE *out, const char *name) {
-    if (is_bare_name(name))
+static void write_case_name(FILE *out, const char *name, bool before_equals) {
+    if (is_bare_name(name, before_equals))
         fputs(name, out);
     else
         gsy_write_c_string(out, name, strlen(name));
@@ -83,10 +83,12 @@ static void write_entry(const case_writer *writer, size_t at, bool in_list) {
     const gsy_node *node = &writer->tape->nodes[at];
     if (node->kind == GSY_NODE_STEP) fputs("step ", out);
     if (node->kind == GSY_NODE_OBJECT) fputs("new ", out);
-    if (!in_list && node->label) write_case_name(out, gsy_names_text(writer->names, node->label));
+    bool has_value = !gsy_is_scope(node) || node->kind == GSY_NODE_LIST;
+    if (!in_list && node->label)
+        write_case_name(out, gsy_names_text(writer->names, node->label), has_value);
     if (!in_list && !node->label) fputc('_', out);
 
-    if (gsy_is_scope(node) && node->kind != GSY_NODE_LIST) {
+    if (!has_value) {
         if (node->kind == GSY_NODE_STEP && gsy_tape_end(writer->tape, at) == at + 1) return;
         if (!in_list) fputc(' ', out);
         write_entries(writer, at, "{}");
@@ -98,8 +100,8 @@ static void write_entry(const case_writer *writer, size_t at, bool in_list) {
         write_entries(writer, at, "[]");
     } else if (node->kind == GSY_NODE_CHOICE) {
         const char *name = gsy_names_text(writer->names, (uint32_t)node->min);
-        if (!is_bare_name(name)) fputs("choice ", out);
-        write_case_name(out, name);
+        if (!is_bare_name(name, false)) fputs("choice ", out);
+        write_case_name(out, name, false);
     } else {
         fprintf(out, "@%" PRIu64, node->value);
     }
@@ -108,7 +110,7 @@ static void write_entry(const case_writer *writer, size_t at, bool in_list) {
 void gsy_write_case(FILE *out, const char *test, const char *comment, const gsy_tape *tape,
                     const gsy_names *names) {
     fprintf(out, "gainsay case %d\ntest ", GSY_CASE_VERSION);
-    write_case_name(out, test);
+    write_case_name(out, test, false);
     fputs("\n// ", out);
     gsy_write_plain(out, comment, strlen(comment));
     fputs(".\n", out); /* a comment that ended in a backslash would swallow the next line in C */

@@ -101,6 +101,8 @@ void gsy_token_next(gsy_tokens *tokens) {
 }
 
 bool gsy_token_is(const gsy_tokens *tokens, const char *text) {
+    bool is_label = tokens->kind == GSY_TOKEN_WORD && tokens->at[strspn(tokens->at, " \t")] == '=';
+    if (is_label && strcmp(text, "_") != 0) return false;
     return (tokens->kind == GSY_TOKEN_WORD || tokens->kind == GSY_TOKEN_MARK) &&
            strcmp(tokens->text, text) == 0;
 }

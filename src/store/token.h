@@ -27,7 +27,8 @@ void gsy_token_next(gsy_tokens *tokens);
 void gsy_token_error(gsy_tokens *tokens, const char *format, ...) GSY_PRINTF_(2, 3);
 void gsy_token_expected(gsy_tokens *tokens, const char *what);
 
-/* Whether the current token is this word or mark. Accept also moves past it. */
+/* Whether the current token is this keyword or mark; a word before `=` is a label, not a keyword.
+ * Accept also moves past it. */
 bool gsy_token_is(const gsy_tokens *tokens, const char *text);
 bool gsy_token_accept(gsy_tokens *tokens, const char *text);
 

@@ -1,2 +1,7 @@
 gainsay_program(tests challenges SOURCES challenges.c)
 gainsay_program(tests kinds SOURCES kinds.c LIBRARIES m)
+gainsay_program(tests rarities SOURCES rarities.c)
+gainsay_test(shrinking SOURCES shrinking.c)
+gainsay_test(finding SOURCES finding.c)
+add_dependencies(tests-shrinking tests-challenges tests-kinds)
+add_dependencies(tests-finding tests-rarities)

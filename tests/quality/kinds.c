@@ -165,6 +165,10 @@ GSY_TEST(three_equal) {
     int64_t a = any_int(t, "a"), b = any_int(t, "b"), c = any_int(t, "c");
     GSY_CHECK(t, a != b || b != c || llabs(a) < 100);
 }
+GSY_TEST(equal_residues) {
+    int64_t a = gsy_int(t, "a", 0, INT32_MAX), b = gsy_int(t, "b", 0, INT32_MAX);
+    GSY_CHECK(t, a != b || a % 23 != 19);
+}
 GSY_TEST(lowest_signed) { GSY_CHECK(t, gsy_int(t, "x", INT64_MIN, INT64_MAX) > INT64_MIN + 1); }
 GSY_TEST(highest_unsigned) { GSY_CHECK(t, gsy_uint(t, "x", 0, UINT64_MAX) < UINT64_MAX - 1); }
 
@@ -186,8 +190,9 @@ GSY_TEST(text_not_ascii) {
         GSY_CHECK(t, !(*at & 0x80));
 }
 GSY_TEST(equal_texts) {
-    const char *a = gsy_text(t, "a", 0, 40), *b = gsy_text(t, "b", 0, 40);
-    GSY_CHECK(t, strlen(a) < 5 || !strchr(a, 'c') || strcmp(a, b) != 0);
+    const char *a = gsy_text_from(t, "a", "abcdefgh", 0, 40);
+    const char *b = gsy_text_from(t, "b", "abcdefgh", 0, 40);
+    GSY_CHECK(t, strlen(a) < 5 || strcmp(a, b) != 0);
 }
 GSY_TEST(bytes_with_marker) {
     size_t size;

@@ -1,0 +1,6 @@
+find_library(ROARING_LIBRARY roaring)
+if(ROARING_LIBRARY)
+  gainsay_example(roaring SOURCES roaring.c LIBRARIES ${ROARING_LIBRARY})
+else()
+  gainsay_skip("the CRoaring example" "it needs libroaring-dev")
+endif()
