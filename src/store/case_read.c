@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     gsy_tokens tokens;
@@ -213,8 +212,8 @@ static char *read_header(gsy_tokens *tokens) {
 
 gsy_saved_case gsy_parse_case(const char *text, const char *origin, size_t first_line,
                               gsy_names *names) {
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0) text += 3;
-    case_reader reader = {{.at = text, .origin = origin, .line = first_line}, {0}, names};
+    case_reader reader = {
+        {.at = gsy_skip_byte_order_mark(text), .origin = origin, .line = first_line}, {0}, names};
     gsy_tokens *tokens = &reader.tokens;
     gsy_token_next(tokens);
     char *test = read_header(tokens);
@@ -226,35 +225,11 @@ gsy_saved_case gsy_parse_case(const char *text, const char *origin, size_t first
     return (gsy_saved_case){test, reader.tape, tokens->error};
 }
 
-static char *explain_nul(const char *path, const char *text) {
-    size_t line = 1;
-    for (; *text; text++)
-        line += *text == '\n';
-    return gsy_format("%s:%zu: a NUL byte: the file is damaged, or is UTF-16 and not UTF-8", path,
-                      line);
-}
-
 gsy_saved_case gsy_read_case(const char *path, gsy_names *names) {
     gsy_saved_case saved = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file) return (gsy_saved_case){.error = gsy_format("%s: %s", path, strerror(errno))};
-    char *text = NULL;
-    size_t capacity = 0;
-    struct stat status;
-    if (fstat(fileno(file), &status) == 0 && status.st_size > GSY_CASE_FILE_LIMIT) {
-        saved.error =
-            gsy_format("%s: the file passes the limit of %d MiB", path, GSY_CASE_FILE_LIMIT >> 20);
-    } else {
-        ssize_t size = getdelim(&text, &capacity, 0, file);
-        if (ferror(file))
-            saved.error = gsy_format("%s: %s", path, strerror(errno));
-        else if (size > 0 && !text[size - 1])
-            saved.error = explain_nul(path, text);
-        else
-            saved = gsy_parse_case(size > 0 ? text : "", path, 1, names);
-    }
+    char *text = gsy_read_text_file(path, &saved.error);
+    if (text) saved = gsy_parse_case(text, path, 1, names);
     free(text);
-    fclose(file);
     return saved;
 }
 

@@ -50,9 +50,10 @@ static char read_escape(gsy_tokens *tokens) {
         return meanings[letter - letters];
     }
     unsigned byte = 0;
+    bool may_be_nul = tokens->binary_strings && *tokens->at == '0';
     for (int i = 0; i < 3 && *tokens->at >= '0' && *tokens->at <= '7'; i++)
         byte = byte * 8 + (unsigned)(*tokens->at++ - '0');
-    if (!byte || byte > 255)
+    if ((!byte && !may_be_nul) || byte > 255)
         gsy_token_error(tokens, "unknown escape; use \\n, \\t, \\r, \\\", \\\\ or \\001 to \\377");
     return (char)byte;
 }

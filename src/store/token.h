@@ -1,4 +1,4 @@
-/* The tokens of a case file. */
+/* The tokens of a case file or a scenario file. */
 #ifndef GSY_TOKEN_H
 #define GSY_TOKEN_H
 
@@ -15,7 +15,8 @@ typedef enum {
 typedef struct {
     const char *at, *origin;
     size_t line;
-    char *error; /* the first, as "ORIGIN:LINE: cause" */
+    char *error;         /* the first, as "ORIGIN:LINE: cause" */
+    bool binary_strings; /* they may hold \000 */
 
     /* The current token; a string's escapes are resolved. `text` ends in NUL. */
     gsy_token_kind kind;
@@ -31,5 +32,11 @@ void gsy_token_expected(gsy_tokens *tokens, const char *what);
  * Accept also moves past it. */
 bool gsy_token_is(const gsy_tokens *tokens, const char *text);
 bool gsy_token_accept(gsy_tokens *tokens, const char *text);
+
+/* ---- text_file.c */
+
+/* Returns the text, or NULL with `*error` set. The caller frees either. */
+char *gsy_read_text_file(const char *path, char **error);
+const char *gsy_skip_byte_order_mark(const char *text);
 
 #endif
