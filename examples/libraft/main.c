@@ -1,0 +1,51 @@
+/* Finds a real bug in libraft 0.15.0: two replicas apply different commands at one position of the
+ * log. README.md, beside this file, follows a reduced trace to its cause. */
+#include "adapter.h"
+
+#include <inttypes.h>
+
+enum { POSITIONS = 256 };
+
+/* The first command that any replica applied at each index, plus one. */
+struct ledger {
+    uint64_t requests[POSITIONS];
+    int nodes[POSITIONS];
+};
+
+static void check_agreement(struct server *server, raft_index index, uint64_t request) {
+    gsy_sim *sim = gsy_sim_of(server->node);
+    struct ledger *ledger = gsy_sim_world(sim);
+    gsy_assume(gsy_sim_case(sim), index < POSITIONS);
+    gsy_sim_note(server->node, "applies request %" PRIu64 " at index %llu", request, index);
+    if (!ledger->requests[index]) {
+        ledger->requests[index] = request + 1;
+        ledger->nodes[index] = gsy_sim_id(server->node);
+    }
+    if (ledger->requests[index] != request + 1)
+        GSY_FAIL(gsy_sim_case(sim),
+                 "at index %llu, node %d applied request %" PRIu64
+                 " and node %d applied request %" PRIu64,
+                 index, ledger->nodes[index], ledger->requests[index] - 1, gsy_sim_id(server->node),
+                 request);
+}
+
+/* Each request is an entry unlike any other, so commands need no contents. */
+static size_t draw_command(gsy_case *t, char *bytes, size_t room, void *data) {
+    (void)t, (void)data;
+    return (size_t)snprintf(bytes, room, "append");
+}
+
+static gsy_sim_system cluster(void) {
+    static struct cluster_options options = {.applied = check_agreement};
+    gsy_sim_system system = libraft_system(&options);
+    system.world_size = sizeof(struct ledger);
+    system.draw_command = draw_command;
+    system.horizon_ms = 30000;
+    system.max_nodes = 5;
+    system.ordered = true; /* libraft runs over TCP */
+    return system;
+}
+
+GSY_SIM(replicas_agree, cluster());
+
+int main(int argc, char **argv) { return gsy_main(argc, argv); }

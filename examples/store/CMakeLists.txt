@@ -1,0 +1,1 @@
+gainsay_example(store SOURCES main.c replica.c)

@@ -1,0 +1,181 @@
+/* A scenario is one whole run of a cluster, as data: a configuration, timed steps and a horizon.
+ * gainsay/sim.h runs, generates and reduces them; include that header.
+ *
+ *     gsy_scenario_config config = GSY_INIT(gsy_scenario_config, .nodes = 3, .horizon_ms = 5000);
+ *     gsy_scenario *s = gsy_scenario_new(&config);
+ *     int leader = gsy_scenario_role(s, "leader");
+ *     gsy_scenario_command(s, 1000, leader, "put 1 7", 7);
+ *     gsy_scenario_crash(s, 1002, leader);
+ *     gsy_scenario_restart(s, 3000, leader);
+ *
+ * Nodes are numbered from 0. Times are virtual, count from the start and never decrease. Steps at
+ * one time happen in the order given, before anything else that is due then. Nothing here returns
+ * NULL for a scenario: it keeps its first mistake for gsy_scenario_problem, and will not run. */
+#ifndef GAINSAY_SCENARIO_H
+#define GAINSAY_SCENARIO_H
+
+#include <gainsay/api.h>
+
+#include <stdio.h>
+
+typedef struct gsy_scenario gsy_scenario;
+
+/* Chances are in parts per million. A scenario has up to 4,096 nodes, 16 roles and a million steps,
+ * and its times go up to 10^12 ms. */
+typedef struct gsy_scenario_config {
+    size_t size;
+    uint64_t nodes;          /* default 3 */
+    uint64_t seed;           /* of every random decision in the run */
+    uint64_t horizon_ms;     /* the run ends here or at the last step, whichever is later */
+    uint64_t latency_min_ms; /* default 1 */
+    uint64_t latency_max_ms; /* default: the minimum */
+    uint64_t loss_ppm;       /* a message is lost; if it is ordered, its connection breaks */
+    uint64_t duplicate_ppm;  /* an unordered message arrives twice */
+    uint64_t reorder_ppm;    /* a message takes up to reorder_max_ms longer (default 100) */
+    uint64_t reorder_max_ms;
+    uint64_t sync_min_ms; /* how long gsy_sim_sync takes (default 1) */
+    uint64_t sync_max_ms; /* default: the minimum */
+    uint64_t sector_size; /* a write tears only at a multiple of this offset (default 1) */
+    bool ordered;         /* each pair of nodes has a connection, as with TCP */
+} gsy_scenario_config;
+
+/* ---- Events. A step is an event, and so is each entry of a run's trace. */
+
+enum { GSY_SIM_NOBODY = -1 };
+
+/* Beside each kind are the fields it uses, apart from `node`, which is where it happened. */
+typedef enum gsy_sim_kind {
+    GSY_SIM_COMMAND, /* bytes; in a trace, value numbers the request */
+    GSY_SIM_CRASH,
+    GSY_SIM_CRASH_AT_WRITE, /* in a trace, GSY_SIM_CRASH follows when it strikes */
+    GSY_SIM_RESTART,
+    GSY_SIM_SUSPEND,
+    GSY_SIM_RESUME,
+    GSY_SIM_SEVER,     /* peer; value is a gsy_sim_ways */
+    GSY_SIM_RECONNECT, /* the same */
+    GSY_SIM_PARTITION, /* no node; bytes holds a uint16_t for each node, its group */
+    GSY_SIM_ISOLATE,
+    GSY_SIM_HEAL,  /* no node */
+    GSY_SIM_BREAK, /* peer */
+    GSY_SIM_SKEW,  /* value is the offset */
+
+    GSY_SIM_SKIP = 32, /* a step did nothing: value is its kind; reason */
+    GSY_SIM_START,
+    GSY_SIM_SEND,         /* peer, bytes; value numbers the message */
+    GSY_SIM_DUPLICATE,    /* the same */
+    GSY_SIM_DELIVER,      /* the same, at the receiver */
+    GSY_SIM_DROP,         /* the same, at the receiver; reason */
+    GSY_SIM_DISCONNECT,   /* the node is told that its connection with peer broke */
+    GSY_SIM_HOLD,         /* something waits for the node to resume: value is its kind */
+    GSY_SIM_SET_TIMER,    /* value is the timer */
+    GSY_SIM_CANCEL_TIMER, /* the same */
+    GSY_SIM_TIMER,        /* the same */
+    GSY_SIM_WRITE,        /* name is the file; value is the offset; bytes */
+    GSY_SIM_TRUNCATE,     /* name; value is the new size */
+    GSY_SIM_SYNC,         /* name; value is the tag */
+    GSY_SIM_SYNCED,       /* the same; after gsy_sim_sync_now, this alone */
+    GSY_SIM_UNDO,         /* a crash hit an unsynced change: name; value is its offset; reason */
+    GSY_SIM_REQUEST,      /* the node is given a command: value numbers the request; bytes */
+    GSY_SIM_ANSWER,       /* the same */
+    GSY_SIM_REFUSE,       /* value */
+    GSY_SIM_GIVE_UP,      /* value */
+    GSY_SIM_EMIT,         /* name, value, bytes */
+    GSY_SIM_NOTE,         /* bytes; only in a trace that is kept */
+    GSY_SIM_SETTLE        /* no node; all faults end here */
+} gsy_sim_kind;
+
+typedef enum gsy_sim_reason {
+    GSY_SIM_NO_REASON,
+    GSY_SIM_LOST,
+    GSY_SIM_TORN,
+    GSY_SIM_SEVERED,
+    GSY_SIM_PARTITIONED,
+    GSY_SIM_BROKEN,   /* the connection broke */
+    GSY_SIM_DOWN,     /* the node has crashed */
+    GSY_SIM_NO_ROLE,  /* no node has the role */
+    GSY_SIM_NO_CHANGE /* such as resuming a node that has restarted since it was suspended */
+} gsy_sim_reason;
+
+typedef enum gsy_sim_ways { GSY_SIM_BOTH_WAYS, GSY_SIM_ONE_WAY } gsy_sim_ways;
+
+/* Only gainsay makes these, and later releases may add fields. */
+typedef struct gsy_sim_event {
+    uint64_t at_ms;
+    gsy_sim_kind kind;
+    gsy_sim_reason reason;
+    int node, peer; /* GSY_SIM_NOBODY if there is none */
+    int64_t value;
+    const char *name; /* or NULL */
+    const void *bytes;
+    size_t size;
+} gsy_sim_event;
+
+/* ---- Building. Each step returns false if the scenario now has a problem. */
+
+/* `config` may be NULL. Free the result with gsy_scenario_free, which also takes NULL. */
+GSY_API gsy_scenario *gsy_scenario_new(const gsy_scenario_config *config);
+GSY_API gsy_scenario *gsy_scenario_copy(const gsy_scenario *s);
+GSY_API void gsy_scenario_free(gsy_scenario *s);
+
+/* A number to use in place of a node: whichever has the role when the step runs. A restart or a
+ * resume goes to the node that the role's latest outstanding crash or suspend found. */
+GSY_API int gsy_scenario_role(gsy_scenario *s, const char *name);
+
+/* A client gives the node a command of up to 1 MiB, which is copied. */
+GSY_API bool gsy_scenario_command(gsy_scenario *s, uint64_t at_ms, int node, const void *bytes,
+                                  size_t size);
+
+/* A crash loses the node's memory and timers, and may lose or tear what it has not synced. The
+ * second form waits for the node's next write or truncation; a restart before that calls it off. */
+GSY_API bool gsy_scenario_crash(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API bool gsy_scenario_crash_at_write(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API bool gsy_scenario_restart(gsy_scenario *s, uint64_t at_ms, int node);
+
+/* A suspended node keeps its state. All that is due to it is held, then released in order. */
+GSY_API bool gsy_scenario_suspend(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API bool gsy_scenario_resume(gsy_scenario *s, uint64_t at_ms, int node);
+
+/* A message is dropped if its way is cut when it is sent or when it would arrive. */
+GSY_API bool gsy_scenario_sever(gsy_scenario *s, uint64_t at_ms, int from, int to,
+                                gsy_sim_ways ways);
+GSY_API bool gsy_scenario_reconnect(gsy_scenario *s, uint64_t at_ms, int from, int to,
+                                    gsy_sim_ways ways);
+
+/* `groups` is like "0 1 | 2"; any nodes left out form one more group. To isolate is to partition
+ * one node from the rest. Both replace the last partition. Healing also reconnects every link. */
+GSY_API bool gsy_scenario_partition(gsy_scenario *s, uint64_t at_ms, const char *groups);
+GSY_API bool gsy_scenario_isolate(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API bool gsy_scenario_heal(gsy_scenario *s, uint64_t at_ms);
+
+/* Breaks an ordered connection: each direction loses a tail of what is in flight. */
+GSY_API bool gsy_scenario_break(gsy_scenario *s, uint64_t at_ms, int node, int peer);
+
+/* From now on the node's clock is this far ahead of true time. Its timers are not affected. */
+GSY_API bool gsy_scenario_skew(gsy_scenario *s, uint64_t at_ms, int node, int64_t offset_ms);
+
+/* ---- Reading. What is returned belongs to the scenario, until it is changed or freed. */
+
+/* NULL if it is well formed: nothing was out of order or out of range, and each restart and resume
+ * follows a crash or suspend of its own, of the same node or role. */
+GSY_API const char *gsy_scenario_problem(const gsy_scenario *s);
+
+GSY_API const gsy_scenario_config *gsy_scenario_config_of(const gsy_scenario *s);
+GSY_API size_t gsy_scenario_step_count(const gsy_scenario *s);
+GSY_API const gsy_sim_event *gsy_scenario_step(const gsy_scenario *s, size_t index); /* or NULL */
+GSY_API const char *gsy_scenario_role_name(const gsy_scenario *s, int node);         /* or NULL */
+GSY_API bool gsy_scenario_equal(const gsy_scenario *a, const gsy_scenario *b);
+
+/* ---- Text. docs/simulation.md describes the format. */
+
+GSY_API void gsy_scenario_print(const gsy_scenario *s, FILE *out);
+
+/* Writes `static gsy_scenario *name(void)`, which rebuilds it. Characters that C does not allow in
+ * a name become underscores. */
+GSY_API void gsy_scenario_print_c(const gsy_scenario *s, const char *name, FILE *out);
+
+/* Saving returns false, with errno set, if the file cannot be written. What is wrong with a file
+ * that is loaded becomes the scenario's problem, with its line. */
+GSY_API bool gsy_scenario_save(const gsy_scenario *s, const char *path);
+GSY_API gsy_scenario *gsy_scenario_load(const char *path);
+
+#endif

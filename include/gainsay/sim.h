@@ -1,0 +1,213 @@
+/* Deterministic simulation: a whole cluster in one process, on virtual time, under generated
+ * faults. A failure is reduced to a few steps, and printed as C that rebuilds them.
+ *
+ *     GSY_SIM(store, GSY_INIT(gsy_sim_system, .state_size = sizeof(struct replica),
+ *                             .start = start, .message = on_message, .command = on_command,
+ *                             .draw_command = draw_command, .invariant = replicas_agree));
+ *
+ * A node must take its time, randomness, messages and storage from here alone. docs/simulation.md
+ * has a tutorial, and gainsay/scenario.h has the steps and the events. */
+#ifndef GAINSAY_SIM_H
+#define GAINSAY_SIM_H
+
+#include <gainsay/gainsay.h>
+#include <gainsay/scenario.h>
+
+typedef struct gsy_sim gsy_sim;           /* one run of a cluster */
+typedef struct gsy_sim_node gsy_sim_node; /* one of its nodes */
+
+struct gsy_history_spec; /* gainsay/history.h */
+struct gsy_spec;         /* gainsay/monitor.h */
+
+/* A client's command and its answer, which is NULL if none came. A NUL follows the bytes of each.
+ */
+typedef struct gsy_sim_request {
+    const char *command, *answer;
+    size_t command_size, answer_size;
+} gsy_sim_request;
+
+/* What to simulate. Only `start` is required. The struct is copied; what it points to is not. */
+typedef struct gsy_sim_system {
+    size_t size;
+    void *data; /* yours; see gsy_sim_data */
+
+    /* ---- A node. `self` is `state_size` bytes, zeroed whenever it starts or restarts. Bytes that
+     * a callback is given are aligned as by malloc, and last until it returns. */
+    size_t state_size;
+    void (*start)(gsy_sim_node *node, void *self);
+    void (*recover)(gsy_sim_node *node, void *self); /* at a restart (default: start) */
+    void (*message)(gsy_sim_node *node, void *self, int from, const void *bytes, size_t size);
+    void (*timer)(gsy_sim_node *node, void *self, uint64_t timer);
+    void (*synced)(gsy_sim_node *node, void *self, uint64_t tag);
+
+    /* Requests are numbered from 0 across the cluster. A NUL follows the command's bytes. */
+    void (*command)(gsy_sim_node *node, void *self, uint64_t request, const char *bytes,
+                    size_t size);
+
+    /* An ordered connection broke. Between two such calls, what comes from the peer has no gap. */
+    void (*disconnected)(gsy_sim_node *node, void *self, int peer);
+
+    /* Frees what the node did not get from gsy_sim_alloc, at a crash and at the end. Another
+     * callback may have been cut short. Nothing that this one sends or writes has any effect. */
+    void (*stop)(gsy_sim_node *node, void *self);
+
+    /* ---- Scenarios to generate. Each case has its own conditions, within these limits. */
+    uint64_t min_nodes, max_nodes; /* default 3, and the minimum */
+    uint64_t horizon_ms;           /* default 10,000 */
+    uint64_t latency_max_ms;       /* default 20 */
+    uint64_t sync_max_ms;          /* default 20 */
+    uint64_t skew_max_ms;          /* default: a tenth of the horizon */
+    uint64_t max_crashed;          /* at one time (default: all) */
+    uint64_t sector_size;          /* as in gsy_scenario_config */
+    bool ordered;                  /* the same */
+
+    /* Faults to leave out, such as "skew loss": steps, and loss, duplicate or reorder. */
+    const char *without;
+
+    /* Draws a command from `t` into `bytes`, which has room for 4,096, and returns its size. */
+    size_t (*draw_command)(gsy_case *t, char *bytes, size_t room, void *data);
+
+    /* Roles that steps may name, such as "leader follower". Return a node or GSY_SIM_NOBODY. */
+    const char *roles;
+    int (*find_role)(gsy_sim *sim, const char *role);
+
+    /* ---- Checks. The world is `world_size` bytes, zeroed for each run, that no crash touches. */
+    size_t world_size;
+    void (*setup)(gsy_case *t, gsy_sim *sim);     /* before any node starts */
+    void (*invariant)(gsy_case *t, gsy_sim *sim); /* after each step and each node's callback */
+    void (*finish)(gsy_case *t, gsy_sim *sim);    /* at the end, before the history is checked */
+
+    /* Both see every event, as it happens. The monitor's items are gsy_sim_event, its ticks ms. */
+    void (*observe)(gsy_case *t, gsy_sim *sim, const gsy_sim_event *event);
+    const struct gsy_spec *monitor;
+
+    /* The clients' history must be linearizable. Its operations are gsy_sim_request, or what
+     * `operation` makes of each in memory from gsy_alloc. The default budget is 8 MiB, and a case
+     * that passes it is discarded. */
+    const struct gsy_history_spec *history;
+    const void *(*operation)(gsy_case *t, const gsy_sim_request *request, void *data);
+
+    /* Liveness. With a deadline, all faults end when the scenario does, and within that time
+     * - `settled` must hold; by default, that gsy_sim_waiting is 0;
+     * - the command `probe`, if any, must be answered: it goes to each node in turn until it is;
+     * - the monitor, if any, must stop waiting. */
+    uint64_t settle_ms;
+    bool (*settled)(gsy_sim *sim);
+    const char *probe;
+    size_t probe_size; /* default: its length as a string */
+
+    /* So many events in one millisecond, or waiting at once, are a failure. The default is 100,000
+     * plus four times the square of the number of nodes. */
+    uint64_t storm_events;
+
+    /* ---- The trace */
+    bool keep_trace; /* for gsy_sim_event_at and the like, inside a test */
+    bool run_twice;  /* and fail at the first event that differs; zero the padding of messages */
+    void (*write_message)(FILE *out, const void *bytes, size_t size); /* part of one line */
+} gsy_sim_system;
+
+/* ---- Tests. `system` is an expression of type gsy_sim_system, and the options are gsy_options. */
+
+/* GSY_SIM(name, system, options...);   Runs generated scenarios of up to .max_steps (default 30).
+ */
+#define GSY_SIM(...) GSY_SIM_(__VA_ARGS__, )
+
+/* GSY_SCENARIO(name, system, scenario, options...);   Runs this one, and reduces it if it fails. */
+#define GSY_SCENARIO(...) GSY_SCENARIO_(__VA_ARGS__, )
+
+/* The same, for gsy_register or gsy_run. The test takes the scenario, and frees it. */
+GSY_API gsy_test *gsy_sim_test(const char *name, const gsy_sim_system *system,
+                               const gsy_options *options);
+GSY_API gsy_test *gsy_scenario_test(const char *name, const gsy_sim_system *system,
+                                    gsy_scenario *scenario, const gsy_options *options);
+
+/* Runs a scenario as part of any test. A failure ends the case; the result lasts for the case. */
+GSY_API gsy_sim *gsy_sim_run(gsy_case *t, const gsy_sim_system *system,
+                             const gsy_scenario *scenario);
+
+/* Runs it in this process with no runner, keeping the trace. Free the result, failed or not. */
+GSY_API gsy_sim *gsy_sim_run_alone(const gsy_sim_system *system, const gsy_scenario *scenario);
+GSY_API const char *gsy_sim_failure(const gsy_sim *sim); /* NULL if it passed */
+GSY_API void gsy_sim_free(gsy_sim *sim);
+
+/* ---- What a node can do, from its own callbacks */
+
+GSY_API int gsy_sim_id(const gsy_sim_node *node);
+GSY_API gsy_sim *gsy_sim_of(const gsy_sim_node *node);
+GSY_API int64_t gsy_sim_clock_ms(const gsy_sim_node *node); /* true time plus its skew */
+GSY_API uint64_t gsy_sim_random(gsy_sim_node *node, uint64_t min, uint64_t max); /* inclusive */
+
+/* The bytes are copied. A node may send to itself, and no fault of the network touches that. */
+GSY_API void gsy_sim_send(gsy_sim_node *node, int to, const void *bytes, size_t size);
+
+/* Any number names a timer. It fires once; setting it again replaces it. */
+GSY_API void gsy_sim_set_timer(gsy_sim_node *node, uint64_t timer, uint64_t after_ms);
+GSY_API void gsy_sim_cancel_timer(gsy_sim_node *node, uint64_t timer);
+
+/* Any node may conclude a request, and the first to do so counts. To refuse says that the command
+ * will never take effect. To give up says that it may, as does silence. */
+GSY_API void gsy_sim_answer(gsy_sim_node *node, uint64_t request, const void *bytes, size_t size);
+GSY_API void gsy_sim_refuse(gsy_sim_node *node, uint64_t request);
+GSY_API void gsy_sim_give_up(gsy_sim_node *node, uint64_t request);
+
+/* An event for monitors, and a line for people. A failure's report shows both. */
+GSY_API void gsy_sim_emit(gsy_sim_node *node, const char *name, int64_t value, const void *bytes,
+                          size_t size);
+GSY_API void gsy_sim_note(gsy_sim_node *node, const char *format, ...) GSY_PRINTF_(2, 3);
+
+/* Memory that a crash reclaims, up to 1 GiB at a time. New bytes are zero. Under AddressSanitizer
+ * it comes from malloc, so misuse is reported as usual. */
+GSY_API void *gsy_sim_alloc(gsy_sim_node *node, size_t size) __attribute__((returns_nonnull));
+GSY_API void *gsy_sim_realloc(gsy_sim_node *node, void *memory, size_t size);
+GSY_API void gsy_sim_release(gsy_sim_node *node, void *memory);
+
+/* A node's files start empty and hold up to 1 GiB; gaps read as zeros. Reads see every change at
+ * once, but a crash may lose or tear any change that is not synced, in any combination. Reading
+ * returns how many bytes there were. */
+GSY_API size_t gsy_sim_file_size(gsy_sim_node *node, const char *file);
+GSY_API size_t gsy_sim_read(gsy_sim_node *node, const char *file, size_t offset, void *bytes,
+                            size_t size);
+GSY_API void gsy_sim_write(gsy_sim_node *node, const char *file, size_t offset, const void *bytes,
+                           size_t size);
+GSY_API void gsy_sim_truncate(gsy_sim_node *node, const char *file, size_t size);
+
+/* Makes the changes so far durable: later, when `synced` gets the tag, or before returning. A
+ * node's syncs complete in the order they were asked for. */
+GSY_API void gsy_sim_sync(gsy_sim_node *node, const char *file, uint64_t tag);
+GSY_API void gsy_sim_sync_now(gsy_sim_node *node, const char *file);
+
+/* ---- Looking at a run, while it goes on or afterwards */
+
+GSY_API gsy_case *gsy_sim_case(const gsy_sim *sim); /* for checks in a node's callbacks */
+GSY_API void *gsy_sim_data(const gsy_sim *sim);
+GSY_API void *gsy_sim_world(const gsy_sim *sim);
+GSY_API uint64_t gsy_sim_now_ms(const gsy_sim *sim);
+GSY_API int gsy_sim_node_count(const gsy_sim *sim);
+GSY_API void *gsy_sim_state(const gsy_sim *sim, int node); /* its `self`; NULL while it is down */
+
+/* How many of the scenario's requests are not concluded, although their nodes have not crashed
+ * since. */
+GSY_API size_t gsy_sim_waiting(const gsy_sim *sim);
+
+/* These need a trace that is kept. The hash covers every field of every event. */
+GSY_API size_t gsy_sim_event_count(const gsy_sim *sim);
+GSY_API const gsy_sim_event *gsy_sim_event_at(const gsy_sim *sim, size_t index); /* or NULL */
+GSY_API uint64_t gsy_sim_hash(const gsy_sim *sim);
+GSY_API void gsy_sim_print_trace(const gsy_sim *sim, FILE *out);
+
+/* ---- Not for users */
+
+#define GSY_SIM_TEST_(name, system, test, ...) \
+    GSY_AT_START_(gsy_declare_sim_##name) {    \
+        gsy_sim_system gsy_system_ = system;   \
+        GSY_OPTIONS_(__VA_ARGS__);             \
+        gsy_register(test);                    \
+    }                                          \
+    struct gsy_semicolon_
+#define GSY_SIM_(name, system, ...) \
+    GSY_SIM_TEST_(name, system, gsy_sim_test(#name, &gsy_system_, &gsy_options_), __VA_ARGS__)
+#define GSY_SCENARIO_(name, system, scenario, ...)                                               \
+    GSY_SIM_TEST_(name, system, gsy_scenario_test(#name, &gsy_system_, scenario, &gsy_options_), \
+                  __VA_ARGS__)
+
+#endif

@@ -1,0 +1,174 @@
+/* Clients' requests, and the history that they make. */
+#include "sim/sim.h"
+
+#include <gainsay/history.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LISTED_REQUESTS = 8, HISTORY_BUDGET_BYTES = 1 << 23 };
+
+struct gsy_sim_client {
+    gsy_sim_request request;
+    uint64_t called, returned; /* by a clock that ticks at each, so none is simultaneous */
+    uint64_t at_ms;
+    int node;
+    uint32_t life;
+    bool is_probe;
+    gsy_sim_kind conclusion; /* GSY_SIM_REQUEST until there is one */
+};
+
+static const char *keep_as_string(gsy_sim *sim, const void *bytes, size_t size) {
+    char *copy = gsy_alloc(sim->t, size + 1);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+uint64_t gsy_sim_submit(gsy_sim_node *node, const void *command, size_t size) {
+    gsy_sim *sim = node->sim;
+    uint64_t number = sim->client_count;
+    GSY_ARENA_RESERVE(sim->t, sim->clients, sim->client_capacity, ++sim->client_count);
+    gsy_sim_client *client = &sim->clients[number];
+    *client = (gsy_sim_client){
+        .request = {.command = keep_as_string(sim, command, size), .command_size = size},
+        .called = GSY_HISTORY_NEVER,
+        .returned = GSY_HISTORY_NEVER,
+        .at_ms = sim->queue.now_ms,
+        .node = node->id,
+        .life = node->life,
+        .is_probe = sim->settling,
+        .conclusion = GSY_SIM_REQUEST};
+    node->waiting += !client->is_probe;
+    sim->waiting += !client->is_probe;
+    gsy_sim_due *due = gsy_sim_due_new(node, GSY_SIM_REQUEST, number, size + 1);
+    memcpy(due->bytes, client->request.command, size + 1);
+    if (node->backlog) {
+        node->backlog++;
+        gsy_line_push(&sim->released, due);
+    } else {
+        gsy_sim_hand_over(sim, due);
+    }
+    return number;
+}
+
+/* Nothing in the cluster can tell that the client asked any earlier, so the history does not. */
+void gsy_sim_take_request(gsy_sim *sim, uint64_t request) {
+    sim->clients[request].called = sim->client_clock++;
+}
+
+static bool is_still_waiting(const gsy_sim *sim, const gsy_sim_client *client) {
+    return client->conclusion == GSY_SIM_REQUEST && !client->is_probe &&
+           sim->nodes[client->node].life == client->life;
+}
+
+static void conclude_request(gsy_sim_node *node, const char *function, uint64_t request,
+                             gsy_sim_kind conclusion, const void *bytes, size_t size) {
+    gsy_sim *sim = node->sim;
+    if (!gsy_sim_may_act(node, function)) return;
+    gsy_sim_check_bytes(sim, function, bytes, size);
+    if (request >= sim->client_count || sim->clients[request].called == GSY_HISTORY_NEVER)
+        gsy_sim_fail(sim, "request",
+                     gsy_format("node %d concluded request %" PRIu64 ", which no node was given",
+                                node->id, request));
+    gsy_sim_client *client = &sim->clients[request];
+    if (is_still_waiting(sim, client)) {
+        sim->nodes[client->node].waiting--;
+        sim->waiting--;
+    }
+    if (client->conclusion == GSY_SIM_REQUEST && conclusion == GSY_SIM_ANSWER) {
+        client->request.answer = keep_as_string(sim, bytes, size);
+        client->request.answer_size = size;
+        client->returned = sim->client_clock++;
+    }
+    if (client->conclusion == GSY_SIM_REQUEST) client->conclusion = conclusion;
+    GSY_SIM_TRACE(sim, conclusion, node->id, GSY_SIM_NOBODY, (int64_t)request, NULL, bytes, size);
+}
+
+void gsy_sim_answer(gsy_sim_node *node, uint64_t request, const void *bytes, size_t size) {
+    conclude_request(node, __func__, request, GSY_SIM_ANSWER, bytes, size);
+}
+
+void gsy_sim_refuse(gsy_sim_node *node, uint64_t request) {
+    conclude_request(node, __func__, request, GSY_SIM_REFUSE, NULL, 0);
+}
+
+void gsy_sim_give_up(gsy_sim_node *node, uint64_t request) {
+    conclude_request(node, __func__, request, GSY_SIM_GIVE_UP, NULL, 0);
+}
+
+void gsy_sim_withdraw(gsy_sim *sim, uint64_t request) {
+    sim->clients[request].conclusion = GSY_SIM_REFUSE;
+    GSY_SIM_TRACE(sim, GSY_SIM_REFUSE, sim->clients[request].node, GSY_SIM_NOBODY, (int64_t)request,
+                  .reason = GSY_SIM_DOWN);
+}
+
+bool gsy_sim_is_answered(const gsy_sim *sim, uint64_t request) {
+    return sim->clients[request].conclusion == GSY_SIM_ANSWER;
+}
+
+size_t gsy_sim_waiting(const gsy_sim *sim) { return sim->waiting; }
+
+void gsy_sim_list_waiting(const gsy_sim *sim, FILE *out) {
+    for (size_t i = 0, listed = 0; i < sim->client_count && listed < LISTED_REQUESTS; i++) {
+        const gsy_sim_client *client = &sim->clients[i];
+        if (!is_still_waiting(sim, client)) continue;
+        fprintf(out, "\nnode %d has had request %zu since %" PRIu64 " ms: ", client->node, i,
+                client->at_ms);
+        gsy_sim_write_bytes(out, client->request.command, client->request.command_size);
+        listed++;
+    }
+}
+
+/* ---- The history */
+
+static void write_request(FILE *out, const void *operation, bool known, void *context) {
+    const gsy_sim_request *request = operation;
+    (void)context;
+    gsy_sim_write_bytes(out, request->command, request->command_size);
+    if (!known) return;
+    fputs(" -> ", out);
+    gsy_sim_write_bytes(out, request->answer, request->answer_size);
+}
+
+static void record_history(gsy_sim *sim) {
+    const gsy_sim_system *system = &sim->system;
+    sim->history = gsy_history_new();
+    for (const gsy_sim_client *c = sim->clients; c < sim->clients + sim->client_count; c++) {
+        if (c->conclusion == GSY_SIM_REFUSE || c->called == GSY_HISTORY_NEVER) continue;
+        const void *operation =
+            system->operation ? system->operation(sim->t, &c->request, system->data) : &c->request;
+        gsy_history_add(sim->history, operation, c->called, c->returned);
+    }
+}
+
+static GSY_NORETURN_ void explain_violation(gsy_sim *sim) {
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    gsy_history_explain(sim->history, out);
+    gsy_text_close(out);
+    gsy_sim_fail(sim, "linearizable", text);
+}
+
+void gsy_sim_check_history(gsy_sim *sim) {
+    gsy_case *t = sim->t;
+    gsy_history_spec spec;
+    if (!sim->system.history || !sim->client_count) return;
+    if (!gsy_read_options(&spec, sizeof spec, sim->system.history))
+        gsy_misuse(t, ".history was not made by GSY_INIT, or needs a newer gainsay");
+    spec.size = sizeof spec;
+    /* The checker's own default would outlast the case's timeout, and look like a node's hang. */
+    if (!spec.memory_bytes) spec.memory_bytes = HISTORY_BUDGET_BYTES;
+    if (!spec.write_operation && !sim->system.operation) spec.write_operation = write_request;
+    record_history(sim);
+    switch (gsy_history_check(sim->history, &spec)) {
+    case GSY_HISTORY_LINEARIZABLE: return;
+    case GSY_HISTORY_VIOLATION: explain_violation(sim);
+    case GSY_HISTORY_MISUSE: gsy_misuse(t, ".history: %s", gsy_history_reason(sim->history));
+    case GSY_HISTORY_UNKNOWN:
+        gsy_tally_find(t, GSY_TALLY_WARNING, NULL,
+                       "cases were discarded because their histories were too hard to check; "
+                       "give .history hints or more .memory_bytes")
+            ->hits += t->counting;
+        gsy_reject_(t);
+    }
+}

@@ -1,0 +1,166 @@
+/* Events as text, and what a run adds to the report of a failure. */
+#include "sim/sim.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DESCRIBED_BYTES = 96, NOTES_FOR_A_STEP = 24, REPORTED_EVENTS = 100000 };
+
+/* In a wording, N is the node, P the peer, V the value, F the name, B the bytes, M the bytes as a
+ * message, G the groups, K the value as a kind, and W the value as ways. */
+static const struct {
+    const char *name, *wording;
+} event_forms[] = {
+    [GSY_SIM_COMMAND] = {"command", "node N is sent request V: B"},
+    [GSY_SIM_CRASH] = {"crash", "node N crashes"},
+    [GSY_SIM_CRASH_AT_WRITE] = {"crash_at_write", "node N will crash at its next write"},
+    [GSY_SIM_RESTART] = {"restart", "node N restarts"},
+    [GSY_SIM_SUSPEND] = {"suspend", "node N is suspended"},
+    [GSY_SIM_RESUME] = {"resume", "node N resumes"},
+    [GSY_SIM_SEVER] = {"sever", "node N is severed from P, W"},
+    [GSY_SIM_RECONNECT] = {"reconnect", "node N is reconnected to P, W"},
+    [GSY_SIM_PARTITION] = {"partition", "the network splits into G"},
+    [GSY_SIM_ISOLATE] = {"isolate", "node N is isolated"},
+    [GSY_SIM_HEAL] = {"heal", "the network heals"},
+    [GSY_SIM_BREAK] = {"break", "node N has its connection with P broken"},
+    [GSY_SIM_SKEW] = {"skew", "node N has its clock V ms ahead"},
+    [GSY_SIM_SKIP] = {"", "a K step is skipped"},
+    [GSY_SIM_START] = {"", "node N starts"},
+    [GSY_SIM_SEND] = {"", "node N sends message V to P: M"},
+    [GSY_SIM_DUPLICATE] = {"", "node N has message V to P duplicated"},
+    [GSY_SIM_DELIVER] = {"message", "node N receives message V from P: M"},
+    [GSY_SIM_DROP] = {"", "node N misses message V from P"},
+    [GSY_SIM_DISCONNECT] = {"disconnection", "node N learns that its connection with P broke"},
+    [GSY_SIM_HOLD] = {"", "node N has a K held"},
+    [GSY_SIM_SET_TIMER] = {"", "node N sets timer V"},
+    [GSY_SIM_CANCEL_TIMER] = {"", "node N cancels timer V"},
+    [GSY_SIM_TIMER] = {"timer", "node N is woken by timer V"},
+    [GSY_SIM_WRITE] = {"", "node N writes to F at V: B"},
+    [GSY_SIM_TRUNCATE] = {"", "node N truncates F to V"},
+    [GSY_SIM_SYNC] = {"", "node N begins sync V of F"},
+    [GSY_SIM_SYNCED] = {"sync", "node N completes sync V of F"},
+    [GSY_SIM_UNDO] = {"", "node N had not synced its change to F at V"},
+    [GSY_SIM_REQUEST] = {"request", "node N takes request V: B"},
+    [GSY_SIM_ANSWER] = {"", "node N answers request V: B"},
+    [GSY_SIM_REFUSE] = {"", "node N refuses request V"},
+    [GSY_SIM_GIVE_UP] = {"", "node N gives up on request V"},
+    [GSY_SIM_EMIT] = {"", "node N emits F V"},
+    [GSY_SIM_NOTE] = {"", "node N: "},
+    [GSY_SIM_SETTLE] = {"", "all faults end"},
+};
+
+static const char *const reason_wordings[] = {
+    [GSY_SIM_LOST] = "lost",
+    [GSY_SIM_TORN] = "torn",
+    [GSY_SIM_SEVERED] = "severed",
+    [GSY_SIM_PARTITIONED] = "partitioned",
+    [GSY_SIM_BROKEN] = "the connection broke",
+    [GSY_SIM_DOWN] = "the node is down",
+    [GSY_SIM_NO_ROLE] = "no node has the role",
+    [GSY_SIM_NO_CHANGE] = "nothing to change",
+};
+
+void gsy_sim_write_bytes(FILE *out, const void *bytes, size_t size) {
+    size_t shown = GSY_MIN(size, DESCRIBED_BYTES);
+    if (size && memchr(bytes, 0, shown)) {
+        shown = GSY_MIN(size, DESCRIBED_BYTES / 2);
+        for (size_t i = 0; i < shown; i++)
+            fprintf(out, "%s%02x", i && i % 8 == 0 ? " " : "", ((const unsigned char *)bytes)[i]);
+    } else {
+        gsy_write_c_string(out, bytes, shown);
+    }
+    if (shown < size) fprintf(out, "... (%zu bytes)", size);
+}
+
+static void write_message_bytes(const gsy_sim *sim, const gsy_sim_event *event, FILE *out) {
+    if (!sim->system.write_message) {
+        gsy_sim_write_bytes(out, event->bytes, event->size);
+        return;
+    }
+    char *text;
+    size_t size;
+    FILE *line = gsy_text_open(&text, &size);
+    sim->system.write_message(line, event->bytes, event->size);
+    gsy_text_close(line);
+    gsy_write_plain(out, text, size);
+    free(text);
+}
+
+static void write_event_field(const gsy_sim *sim, const gsy_sim_event *event, char letter,
+                              FILE *out) {
+    switch (letter) {
+    case 'N': fprintf(out, "%d", event->node); break;
+    case 'P': fprintf(out, "%d", event->peer); break;
+    case 'V': fprintf(out, "%" PRId64, event->value); break;
+    case 'F': gsy_write_plain(out, event->name, strlen(event->name)); break;
+    case 'B': gsy_sim_write_bytes(out, event->bytes, event->size); break;
+    case 'M': write_message_bytes(sim, event, out); break;
+    case 'G': gsy_write_groups(out, event); break;
+    case 'K': fputs(event_forms[event->value].name, out); break;
+    case 'W': fputs(event->value == GSY_SIM_ONE_WAY ? "one way" : "both ways", out); break;
+    default: fputc(letter, out);
+    }
+}
+
+void gsy_sim_describe(const gsy_sim *sim, const gsy_sim_event *event, FILE *out) {
+    fprintf(out, "%6" PRIu64 " ms  ", event->at_ms);
+    for (const char *letter = event_forms[event->kind].wording; *letter; letter++)
+        write_event_field(sim, event, *letter, out);
+    if (event->kind == GSY_SIM_NOTE) gsy_write_plain(out, event->bytes, event->size);
+    if (event->kind == GSY_SIM_EMIT && event->size) {
+        fputs(": ", out);
+        gsy_sim_write_bytes(out, event->bytes, event->size);
+    }
+    if (event->reason) fprintf(out, " (%s)", reason_wordings[event->reason]);
+}
+
+/* ---- The report. All is written as it happens, since the run may end in a crash. */
+
+void gsy_sim_report_scenario(gsy_case *t, const gsy_scenario *scenario) {
+    char *text, *name = gsy_format("%s_failure", t->test->name);
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    gsy_scenario_print_c(scenario, name, out);
+    gsy_text_close(out);
+    gsy_epilogue(t, "%s", text);
+    free(text);
+    free(name);
+
+    gsy_scenario_print(scenario, out = gsy_text_open(&text, &size));
+    gsy_text_close(out);
+    gsy_attach(t, "scenario", "%s", text);
+    free(text);
+}
+
+void gsy_sim_show_step(gsy_sim *sim, const gsy_timed_step *planned, const gsy_sim_event *resolved,
+                       gsy_sim_reason skipped) {
+    const gsy_sim_event *step = &planned->event;
+    if (skipped)
+        gsy_show(sim->t, "skipped: %s", reason_wordings[skipped]);
+    else if (step->peer != resolved->peer || (step->node != resolved->node && step->peer >= 0))
+        gsy_show(sim->t, "nodes %d and %d", resolved->node, resolved->peer);
+    else if (step->node != resolved->node)
+        gsy_show(sim->t, "node %d", resolved->node);
+}
+
+/* Steps that the report lists anyway, and the traffic between nodes, are left to the trace file. */
+static bool belongs_in_report(const gsy_sim *sim, const gsy_sim_event *event) {
+    if (event->kind == GSY_SIM_CRASH && sim->power_cut) return true;
+    if (event->kind < GSY_SIM_START) return !sim->manner.places || sim->settling;
+    return event->kind >= GSY_SIM_REQUEST || event->kind == GSY_SIM_UNDO;
+}
+
+void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event) {
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    gsy_sim_describe(sim, event, out);
+    gsy_text_close(out);
+    if (sim->reported++ < REPORTED_EVENTS)
+        gsy_attach(sim->t, "trace", "%s\n%s", text,
+                   sim->reported == REPORTED_EVENTS ? "(later events are left out)\n" : "");
+    if (belongs_in_report(sim, event) && sim->noted++ <= NOTES_FOR_A_STEP)
+        gsy_note(sim->t, "%s", sim->noted > NOTES_FOR_A_STEP ? "(more in the .trace file)" : text);
+    free(text);
+}

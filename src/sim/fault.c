@@ -1,0 +1,139 @@
+/* What each step of a scenario does to the cluster. */
+#include "sim/sim.h"
+
+#include <string.h>
+
+void gsy_sim_start(gsy_sim_node *node) {
+    size_t size = node->sim->system.state_size;
+    node->self = memset(gsy_heap_take(&node->heap, size), 0, size);
+    gsy_sim_hand_over(node->sim, gsy_sim_due_new(node, GSY_SIM_START, 0, 0));
+}
+
+void gsy_sim_stop(gsy_sim_node *node) {
+    gsy_sim *sim = node->sim;
+    void *self = node->self;
+    node->self = NULL;
+    sim->stopping = true;
+    if (self && sim->system.stop) sim->system.stop(node, self);
+    sim->stopping = false;
+}
+
+void gsy_sim_crash(gsy_sim_node *node) {
+    gsy_sim *sim = node->sim;
+    gsy_sim_stop(node);
+    gsy_heap_clear(&node->heap, true);
+    node->life++;
+    node->suspended = node->armed = false;
+    node->timers = (gsy_sim_table){0};
+    sim->waiting -= node->waiting;
+    node->waiting = 0;
+    gsy_sim_lose_power(node);
+    while (node->held)
+        gsy_sim_hand_over(sim, gsy_line_pop(&node->held));
+    if (sim->config.ordered) gsy_sim_hang_up(node);
+}
+
+static void resume_node(gsy_sim_node *node) {
+    node->suspended = false;
+    for (; node->held; node->backlog++)
+        gsy_line_push(&node->sim->released, gsy_line_pop(&node->held));
+}
+
+static void change_link(gsy_sim *sim, const gsy_sim_event *step) {
+    bool severed = step->kind == GSY_SIM_SEVER;
+    gsy_sim_set_severed(&sim->nodes[step->node], step->peer, severed);
+    if (step->value == GSY_SIM_BOTH_WAYS)
+        gsy_sim_set_severed(&sim->nodes[step->peer], step->node, severed);
+}
+
+static void form_groups(gsy_sim *sim, const gsy_sim_event *step) {
+    const uint16_t *groups = step->bytes;
+    for (int i = 0; i < sim->node_count; i++)
+        sim->nodes[i].group = groups ? groups[i] : i == step->node;
+}
+
+static void apply_to_node(gsy_sim_node *node, const gsy_sim_event *step) {
+    switch (step->kind) {
+    case GSY_SIM_COMMAND: gsy_sim_submit(node, step->bytes, step->size); break;
+    case GSY_SIM_CRASH: gsy_sim_crash(node); break;
+    case GSY_SIM_CRASH_AT_WRITE: node->armed = true; break;
+    case GSY_SIM_RESTART: gsy_sim_start(node); break;
+    case GSY_SIM_SUSPEND: node->suspended = true; break;
+    case GSY_SIM_RESUME: resume_node(node); break;
+    case GSY_SIM_SKEW: node->skew_ms = step->value; break;
+    case GSY_SIM_BREAK: gsy_sim_break(node, &node->sim->nodes[step->peer]); break;
+    case GSY_SIM_ISOLATE: form_groups(node->sim, step); break;
+    default: change_link(node->sim, step);
+    }
+}
+
+static void apply_resolved(gsy_sim *sim, gsy_sim_event step) {
+    if (step.kind == GSY_SIM_COMMAND) step.value = (int64_t)sim->client_count;
+    if (sim->watched) gsy_sim_record(sim, &step);
+    if (step.kind == GSY_SIM_HEAL)
+        gsy_sim_heal(sim);
+    else if (step.kind == GSY_SIM_PARTITION)
+        form_groups(sim, &step);
+    else
+        apply_to_node(&sim->nodes[step.node], &step);
+    gsy_sim_check_invariant(sim);
+}
+
+static int resolve_target(gsy_sim *sim, int target) {
+    const char *role = gsy_scenario_role_name(sim->scenario, target);
+    if (!role) return target;
+    int node = sim->system.find_role(sim, role);
+    if (node < GSY_SIM_NOBODY || node >= sim->node_count)
+        gsy_misuse(sim->t, ".find_role returned %d for `%s`, and the nodes are 0 to %d", node, role,
+                   sim->node_count - 1);
+    return node;
+}
+
+static gsy_sim_reason reason_to_skip(const gsy_sim *sim, const gsy_sim_event *step) {
+    unsigned parts = gsy_step_forms[step->kind].parts;
+    if (!(parts & GSY_STEP_HAS_NODE)) return GSY_SIM_NO_REASON;
+    if (step->node < 0 || (parts & GSY_STEP_HAS_PEER && step->peer < 0)) return GSY_SIM_NO_ROLE;
+    const gsy_sim_node *node = &sim->nodes[step->node];
+    bool needs_it_up = step->kind == GSY_SIM_COMMAND || step->kind == GSY_SIM_CRASH ||
+                       step->kind == GSY_SIM_SUSPEND;
+    if (needs_it_up && !node->self) return GSY_SIM_DOWN;
+    bool idle = step->node == step->peer || (step->kind == GSY_SIM_RESTART && node->self) ||
+                (step->kind == GSY_SIM_RESUME && !node->suspended);
+    return idle ? GSY_SIM_NO_CHANGE : GSY_SIM_NO_REASON;
+}
+
+void gsy_sim_apply(gsy_sim *sim, size_t step) {
+    const gsy_timed_step *planned = &sim->scenario->steps[step];
+    gsy_sim_event event = planned->event;
+    bool ends_outage = event.kind == GSY_SIM_RESTART || event.kind == GSY_SIM_RESUME;
+    event.node = ends_outage ? sim->found[planned->link - 1] : resolve_target(sim, event.node);
+    event.peer = resolve_target(sim, event.peer);
+    sim->found[step] = event.node;
+
+    gsy_sim_reason reason = reason_to_skip(sim, &event);
+    if (sim->manner.reports && sim->manner.places) gsy_sim_show_step(sim, planned, &event, reason);
+    if (!reason) {
+        apply_resolved(sim, event);
+        return;
+    }
+    if (event.kind == GSY_SIM_RESTART && event.node >= 0) sim->nodes[event.node].armed = false;
+    GSY_SIM_TRACE(sim, GSY_SIM_SKIP, event.node, event.peer, event.kind, .reason = reason);
+}
+
+static void repair_node(gsy_sim_node *node, gsy_sim_kind kind) {
+    apply_resolved(node->sim,
+                   (gsy_sim_event){.kind = kind, .node = node->id, .peer = GSY_SIM_NOBODY});
+}
+
+void gsy_sim_end_faults(gsy_sim *sim) {
+    sim->settling = true;
+    GSY_SIM_TRACE(sim, GSY_SIM_SETTLE, GSY_SIM_NOBODY, GSY_SIM_NOBODY);
+    sim->noisy = false;
+    gsy_sim_heal(sim);
+    for (gsy_sim_node *node = sim->nodes; node < sim->nodes + sim->node_count; node++) {
+        node->armed = false;
+        if (node->skew_ms) repair_node(node, GSY_SIM_SKEW);
+        if (node->suspended) repair_node(node, GSY_SIM_RESUME);
+        if (!node->self) repair_node(node, GSY_SIM_RESTART);
+    }
+}

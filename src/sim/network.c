@@ -1,0 +1,199 @@
+/* The network: datagrams that may be lost, repeated and reordered, or ordered connections.
+ *
+ * A connection never skips a message. To lose one is to break: all behind it is lost too, and a
+ * notice follows the survivors in each direction, ahead of anything sent later. */
+#include "sim/sim.h"
+
+#include <string.h>
+
+/* One direction, kept by the sender under the receiver's number. */
+typedef struct {
+    gsy_sim_entry entry;
+    gsy_sim_due *first, *last; /* in flight, if it is ordered */
+    bool severed;
+} sim_link;
+
+static sim_link *find_link(const gsy_sim_node *from, int to) {
+    return (sim_link *)gsy_sim_table_find(&from->links, (uint64_t)to);
+}
+
+static sim_link *need_link(gsy_sim_node *from, int to) {
+    sim_link *link = find_link(from, to);
+    if (link) return link;
+    link = gsy_alloc(from->sim->t, sizeof *link);
+    link->entry.key = (uint64_t)to;
+    gsy_sim_table_add(from->sim->t, &from->links, &link->entry);
+    return link;
+}
+
+void gsy_sim_set_severed(gsy_sim_node *from, int to, bool severed) {
+    sim_link *link = need_link(from, to);
+    from->sim->severed += (size_t)severed - link->severed;
+    link->severed = severed;
+}
+
+void gsy_sim_heal(gsy_sim *sim) {
+    for (gsy_sim_node *node = sim->nodes; node < sim->nodes + sim->node_count; node++) {
+        const gsy_sim_table *links = &node->links;
+        node->group = 0;
+        for (size_t i = 0; sim->severed && links->count && i < (size_t)1 << links->bits; i++)
+            for (gsy_sim_entry *entry = links->buckets[i]; entry; entry = entry->next)
+                ((sim_link *)entry)->severed = false;
+    }
+    sim->severed = 0;
+}
+
+static inline gsy_sim_reason obstacle_between(const gsy_sim_node *from, const gsy_sim_node *to) {
+    if (from->group != to->group) return GSY_SIM_PARTITIONED;
+    const sim_link *link = from->sim->severed ? find_link(from, to->id) : NULL;
+    return link && link->severed ? GSY_SIM_SEVERED : GSY_SIM_NO_REASON;
+}
+
+void gsy_sim_drop(gsy_sim *sim, const gsy_sim_due *message, gsy_sim_reason reason) {
+    GSY_SIM_TRACE(sim, GSY_SIM_DROP, message->node, message->peer, (int64_t)message->entry.key,
+                  NULL, message->bytes, message->size, .reason = reason);
+}
+
+static void put_in_order(gsy_sim_node *from, gsy_sim_due *due, uint64_t at_ms) {
+    sim_link *link = need_link(from, due->node);
+    if (link->first) at_ms = GSY_MAX(at_ms, link->last->at_ms);
+    *(link->first ? &link->last->behind : &link->first) = due;
+    link->last = due;
+    gsy_sim_schedule(from->sim, due, at_ms);
+}
+
+/* ---- Breaking connections */
+
+static size_t count_in_flight(const sim_link *link) {
+    size_t count = 0;
+    for (const gsy_sim_due *due = link->first; due; due = due->behind)
+        count += due->kind == GSY_SIM_DELIVER && !due->doom;
+    return count;
+}
+
+static void break_direction(gsy_sim_node *from, gsy_sim_node *to, bool spare_none) {
+    sim_link *link = need_link(from, to->id);
+    /* With a notice last in line, nothing has been sent since the previous break. */
+    bool told = link->first && link->last->kind == GSY_SIM_DISCONNECT;
+    if (told && link->last->life == to->life && !spare_none) return;
+    uint64_t bits = gsy_sim_chance(from, GSY_FOR_BREAK, to->id);
+    size_t spared = spare_none ? 0 : gsy_scale(bits, count_in_flight(link) + 1);
+    for (gsy_sim_due *due = link->first; due; due = due->behind) {
+        if (due->kind != GSY_SIM_DELIVER || due->doom) continue;
+        if (spared)
+            spared--;
+        else
+            due->doom = GSY_SIM_BROKEN;
+    }
+    if (!to->self || (told && link->last->life == to->life)) return;
+    gsy_sim_due *notice = gsy_sim_due_new(to, GSY_SIM_DISCONNECT, 0, 0);
+    notice->peer = (int16_t)from->id;
+    put_in_order(from, notice, from->sim->queue.now_ms + from->sim->config.latency_min_ms);
+}
+
+void gsy_sim_break(gsy_sim_node *node, gsy_sim_node *peer) {
+    break_direction(node, peer, false);
+    break_direction(peer, node, false);
+}
+
+void gsy_sim_hang_up(gsy_sim_node *node) {
+    gsy_sim *sim = node->sim;
+    for (gsy_sim_node *peer = sim->nodes; peer < sim->nodes + sim->node_count; peer++) {
+        if (peer == node || !(find_link(node, peer->id) || find_link(peer, node->id))) continue;
+        break_direction(node, peer, false);
+        break_direction(peer, node, true);
+    }
+}
+
+/* ---- Sending and arriving */
+
+static uint64_t arrival_ms(gsy_sim_node *from, int to) {
+    const gsy_scenario_config *config = &from->sim->config;
+    uint64_t bits = gsy_sim_chance(from, GSY_FOR_LATENCY, to);
+    uint64_t latency = gsy_sim_between(bits, config->latency_min_ms, config->latency_max_ms);
+    if (GSY_UNLIKELY(from->sim->noisy) &&
+        gsy_scale(gsy_random(&bits), GSY_SIM_MILLION) < config->reorder_ppm)
+        latency += gsy_sim_between(gsy_random(&bits), 1, config->reorder_max_ms);
+    return from->sim->queue.now_ms + latency;
+}
+
+static gsy_sim_due *new_message(gsy_sim_node *from, int to, uint64_t number, const void *bytes,
+                                size_t size) {
+    gsy_sim_due *due = gsy_sim_due_new(&from->sim->nodes[to], GSY_SIM_DELIVER, number, size);
+    due->peer = (int16_t)from->id;
+    if (size) memcpy(due->bytes, bytes, size);
+    return due;
+}
+
+static __attribute__((noinline)) gsy_sim_reason
+meet_noise(gsy_sim_node *from, const gsy_sim_due *message, bool *repeated) {
+    const gsy_scenario_config *config = &from->sim->config;
+    uint64_t bits = gsy_sim_chance(from, GSY_FOR_FATE, message->node);
+    *repeated = gsy_scale(bits << 32, GSY_SIM_MILLION) < config->duplicate_ppm;
+    return gsy_scale(bits, GSY_SIM_MILLION) < config->loss_ppm ? GSY_SIM_LOST : GSY_SIM_NO_REASON;
+}
+
+/* A message that is lost as it leaves still travels, doomed, if it is ordered: the connection then
+ * breaks at its place in the stream. */
+static void transmit(gsy_sim_node *from, gsy_sim_due *due) {
+    gsy_sim *sim = from->sim;
+    bool repeated = false;
+    uint64_t at_ms = arrival_ms(from, due->node);
+    gsy_sim_reason reason = obstacle_between(from, &sim->nodes[due->node]);
+    if (GSY_UNLIKELY(sim->noisy) && !reason) reason = meet_noise(from, due, &repeated);
+    if (sim->config.ordered) {
+        due->doom = (uint8_t)reason;
+        put_in_order(from, due, at_ms);
+    } else if (reason) {
+        gsy_sim_drop(sim, due, reason);
+        gsy_sim_due_free(sim, due);
+    } else {
+        gsy_sim_schedule(sim, due, at_ms);
+    }
+    if (GSY_LIKELY(!repeated) || reason) return;
+    gsy_sim_schedule(sim, new_message(from, due->node, due->entry.key, due->bytes, due->size),
+                     arrival_ms(from, due->node));
+    GSY_SIM_TRACE(sim, GSY_SIM_DUPLICATE, from->id, due->node, (int64_t)due->entry.key, NULL,
+                  due->bytes, due->size);
+}
+
+void gsy_sim_send(gsy_sim_node *node, int to, const void *bytes, size_t size) {
+    gsy_sim *sim = node->sim;
+    if (!gsy_sim_may_act(node, __func__)) return;
+    if (!sim->system.message) gsy_misuse(sim->t, "gsy_sim_send: the system has no .message");
+    if (to < 0 || to >= sim->node_count)
+        gsy_sim_fail(sim, "address",
+                     gsy_format("node %d sent to node %d, and the nodes are 0 to %d", node->id, to,
+                                sim->node_count - 1));
+    gsy_sim_check_bytes(sim, __func__, bytes, size);
+    uint64_t number = sim->messages++;
+    GSY_SIM_TRACE(sim, GSY_SIM_SEND, node->id, to, (int64_t)number, NULL, bytes, size);
+    gsy_sim_due *due = new_message(node, to, number, bytes, size);
+    if (to == node->id)
+        gsy_sim_schedule(sim, due, sim->queue.now_ms);
+    else
+        transmit(node, due);
+}
+
+static bool arrives_in_order(gsy_sim *sim, gsy_sim_due *due) {
+    gsy_sim_node *from = &sim->nodes[due->peer], *to = &sim->nodes[due->node];
+    find_link(from, to->id)->first = due->behind;
+    if (due->kind == GSY_SIM_DISCONNECT) return true;
+    gsy_sim_reason reason = due->doom ? due->doom : obstacle_between(from, to);
+    if (!reason && !to->self) reason = GSY_SIM_DOWN;
+    if (!reason) return true;
+    gsy_sim_drop(sim, due, reason);
+    if (reason == GSY_SIM_BROKEN) return false;
+    break_direction(from, to, true);
+    break_direction(to, from, false);
+    return false;
+}
+
+bool gsy_sim_arrives(gsy_sim *sim, gsy_sim_due *due) {
+    if (due->peer == due->node) return true;
+    if (sim->config.ordered) return arrives_in_order(sim, due);
+    gsy_sim_reason reason = obstacle_between(&sim->nodes[due->peer], &sim->nodes[due->node]);
+    if (reason) gsy_sim_drop(sim, due, reason);
+    due->life = sim->nodes[due->node].life; /* a datagram does not mind a restart on its way */
+    return !reason;
+}

@@ -1,0 +1,185 @@
+/* Reading a scenario file: a header, settings and then steps, each on a line of its own. After the
+ * first error the tokens end, and so does the reading. */
+#include "sim/scenario.h"
+#include "store/token.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SCENARIO_VERSION = 1 };
+
+typedef struct {
+    gsy_tokens tokens; /* of one line at a time */
+    bool has_header;
+    gsy_scenario_config config;
+    size_t setting_lines[GSY_SETTINGS];
+    gsy_scenario *scenario; /* made at the first step */
+} scenario_reader;
+
+static void expect_in_line(gsy_tokens *tokens, const char *what) {
+    if (tokens->kind == GSY_TOKEN_END)
+        gsy_token_error(tokens, "the line is cut short: expected %s", what);
+    else
+        gsy_token_expected(tokens, what);
+}
+
+/* `negative` is NULL if it may not be. */
+static uint64_t read_whole_number(gsy_tokens *tokens, const char *what, uint64_t max,
+                                  bool *negative) {
+    const char *digits = tokens->text + (negative && *tokens->text && strchr("+-", *tokens->text));
+    if (tokens->kind != GSY_TOKEN_NUMBER || !*digits || digits[strspn(digits, "0123456789")]) {
+        expect_in_line(tokens, what);
+        return 0;
+    }
+    if (negative) *negative = *tokens->text == '-';
+    errno = 0;
+    uint64_t value = strtoull(digits, NULL, 10);
+    if (errno || value > max) gsy_token_error(tokens, "`%.60s` is too large", tokens->text);
+    gsy_token_next(tokens);
+    return tokens->error ? 0 : value;
+}
+
+static void read_scenario_header(scenario_reader *reader) {
+    gsy_tokens *tokens = &reader->tokens;
+    reader->has_header = true;
+    if (!gsy_token_accept(tokens, "gainsay") || !gsy_token_accept(tokens, "scenario"))
+        gsy_token_error(tokens, "not a scenario: it does not start with `gainsay scenario`");
+    uint64_t version = read_whole_number(tokens, "the format's version", UINT64_MAX, NULL);
+    if (version != SCENARIO_VERSION)
+        gsy_token_error(tokens, "format version %ju is %s; this gainsay reads version %d",
+                        (uintmax_t)version, version ? "newer" : "unknown", SCENARIO_VERSION);
+}
+
+static void read_setting(scenario_reader *reader) {
+    gsy_tokens *tokens = &reader->tokens;
+    gsy_setting setting = 0;
+    while (setting < GSY_SETTINGS && !gsy_token_is(tokens, gsy_setting_name(setting)))
+        setting++;
+    if (setting == GSY_SETTINGS && !gsy_token_is(tokens, "ordered")) {
+        expect_in_line(tokens, "a setting or `at`");
+    } else if (reader->scenario) {
+        gsy_token_error(tokens, "`%s` must come before the steps", tokens->text);
+    } else if (gsy_token_accept(tokens, "ordered")) {
+        reader->config.ordered = true;
+    } else if (reader->setting_lines[setting]) {
+        gsy_token_error(tokens, "`%s` was set on line %zu", tokens->text,
+                        reader->setting_lines[setting]);
+    } else {
+        reader->setting_lines[setting] = tokens->line;
+        gsy_token_next(tokens);
+        uint64_t value = read_whole_number(tokens, "a whole number", UINT64_MAX, NULL);
+        /* In C zero asks for the default. Written out, it would be misread as that. */
+        if (!value && gsy_setting_default(&reader->config, setting))
+            gsy_token_error(tokens, "`%s` must be at least 1", gsy_setting_name(setting));
+        gsy_setting_set(&reader->config, setting, value);
+    }
+}
+
+static void end_settings(scenario_reader *reader) {
+    if (reader->scenario) return;
+    gsy_setting wrong;
+    char *problem = gsy_config_complete(&reader->config, &wrong);
+    if (problem && !reader->tokens.error) {
+        reader->tokens.line = reader->setting_lines[wrong];
+        gsy_token_error(&reader->tokens, "%s", problem);
+    }
+    free(problem);
+    reader->scenario = gsy_scenario_new(reader->tokens.error ? NULL : &reader->config);
+}
+
+static int read_target(scenario_reader *reader) {
+    gsy_tokens *tokens = &reader->tokens;
+    if (tokens->kind != GSY_TOKEN_WORD)
+        return (int)read_whole_number(tokens, "a node's number or a role", INT32_MAX, NULL);
+    int role = gsy_scenario_role(reader->scenario, tokens->text);
+    gsy_token_next(tokens);
+    return role;
+}
+
+static void read_partition(scenario_reader *reader, uint64_t at_ms) {
+    gsy_tokens *tokens = &reader->tokens;
+    char *groups;
+    size_t size;
+    FILE *out = gsy_text_open(&groups, &size);
+    for (; tokens->kind == GSY_TOKEN_NUMBER || gsy_token_is(tokens, "|"); gsy_token_next(tokens))
+        fprintf(out, "%s ", tokens->text);
+    gsy_text_close(out);
+    if (tokens->kind != GSY_TOKEN_END) expect_in_line(tokens, "a node's number or `|`");
+    gsy_scenario_partition(reader->scenario, at_ms, groups);
+    free(groups);
+}
+
+static void read_step_parts(scenario_reader *reader, gsy_sim_event step) {
+    gsy_tokens *tokens = &reader->tokens;
+    unsigned parts = gsy_step_forms[step.kind].parts;
+    if (parts & GSY_STEP_HAS_NODE) step.node = read_target(reader);
+    if (parts & GSY_STEP_HAS_PEER) step.peer = read_target(reader);
+    if (parts & GSY_STEP_HAS_WAYS && gsy_token_accept(tokens, "one_way"))
+        step.value = GSY_SIM_ONE_WAY;
+    if (parts & GSY_STEP_HAS_OFFSET) {
+        bool negative = false;
+        step.value = (int64_t)read_whole_number(tokens, "an offset in ms", INT64_MAX, &negative);
+        if (negative) step.value = -step.value;
+    }
+    if (parts & GSY_STEP_HAS_BYTES) {
+        if (tokens->kind != GSY_TOKEN_STRING) expect_in_line(tokens, "a command in double quotes");
+        step.bytes = tokens->text;
+        step.size = tokens->size;
+    }
+    gsy_scenario_add(reader->scenario, step);
+    if (parts & GSY_STEP_HAS_BYTES) gsy_token_next(tokens);
+}
+
+static void read_scenario_step(scenario_reader *reader) {
+    gsy_tokens *tokens = &reader->tokens;
+    end_settings(reader);
+    gsy_sim_event step = {.at_ms = read_whole_number(tokens, "a time in ms", UINT64_MAX, NULL)};
+    size_t kind = 0;
+    while (kind < GSY_SIM_STEP_KINDS && !gsy_token_accept(tokens, gsy_step_forms[kind].name))
+        kind++;
+    step.kind = (gsy_sim_kind)kind;
+    if (kind == GSY_SIM_STEP_KINDS)
+        expect_in_line(tokens, "a step such as `command`, `crash` or `partition`");
+    else if (step.kind == GSY_SIM_PARTITION)
+        read_partition(reader, step.at_ms);
+    else
+        read_step_parts(reader, step);
+    if (reader->scenario->problem) gsy_token_error(tokens, "%s", reader->scenario->problem);
+}
+
+static void read_scenario_line(scenario_reader *reader) {
+    gsy_tokens *tokens = &reader->tokens;
+    gsy_token_next(tokens);
+    if (tokens->kind == GSY_TOKEN_END) return;
+    if (!reader->has_header)
+        read_scenario_header(reader);
+    else if (gsy_token_accept(tokens, "at"))
+        read_scenario_step(reader);
+    else
+        read_setting(reader);
+    if (tokens->kind != GSY_TOKEN_END) expect_in_line(tokens, "the end of the line");
+}
+
+gsy_scenario *gsy_scenario_load(const char *path) {
+    scenario_reader reader = {.tokens = {.origin = path, .binary_strings = true},
+                              .config = {.size = sizeof reader.config}};
+    gsy_tokens *tokens = &reader.tokens;
+    char *text = gsy_read_text_file(path, &tokens->error);
+    for (char *line = text; line && *line && !tokens->error;) {
+        char *end = line + strcspn(line, "\r\n");
+        tokens->at = line == text ? gsy_skip_byte_order_mark(line) : line;
+        tokens->line++;
+        line = end + (strncmp(end, "\r\n", 2) == 0) + (*end != 0);
+        *end = 0;
+        read_scenario_line(&reader);
+    }
+    if (!reader.has_header && !tokens->error)
+        tokens->error = gsy_format("%s: not a scenario: the file is empty", path);
+    end_settings(&reader);
+    free(reader.scenario->problem);
+    reader.scenario->problem = tokens->error;
+    free(tokens->text);
+    free(text);
+    return reader.scenario;
+}

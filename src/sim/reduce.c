@@ -1,0 +1,277 @@
+/* Reductions that only a scenario knows. A step is often needed only to make the seed's elections
+ * and delays fall out right, so an edit that passes is tried again under other seeds and timings.
+ */
+#include "shrink/shrink.h"
+#include "sim/front.h"
+
+#include <string.h>
+
+enum { SEEDS_FOR_AN_EDIT = 12, EFFORT_FOR_A_STEP = 600, EFFORT_OF_A_FAILURE = 8 };
+
+typedef struct {
+    gsy_shrinker *s;
+    gsy_sim_front *front;
+    gsy_tape edit;
+    uint64_t random;
+} reducer;
+
+static uint64_t chance_below(reducer *r, uint64_t count) {
+    return gsy_scale(gsy_random(&r->random), count);
+}
+
+static uint32_t tape_name(const reducer *r, const char *name) {
+    return gsy_names_add(r->s->subject->names, name, strlen(name));
+}
+
+/* The tape's lines are setup, the steps and finish. A label's first use in one is the front's. */
+static size_t line_start(const gsy_tape *tape, size_t line) {
+    size_t at = 0;
+    for (; line && at < tape->length; line--)
+        at = gsy_tape_end(tape, at);
+    return at;
+}
+
+static size_t scenario_length(const gsy_tape *tape) { return gsy_tape_steps(tape, tape->length); }
+
+static gsy_node *part_at(const reducer *r, const gsy_tape *tape, size_t at, const char *label) {
+    uint32_t name = tape_name(r, label);
+    for (at++; at < tape->length && tape->nodes[at].depth; at++)
+        if (tape->nodes[at].label == name) return &tape->nodes[at];
+    return NULL;
+}
+
+static gsy_node *finish_part(const reducer *r, const gsy_tape *tape, const char *label) {
+    return part_at(r, tape, line_start(tape, scenario_length(tape) + 1), label);
+}
+
+static uint64_t time_of_line(const gsy_tape *tape, size_t line) {
+    return line ? tape->nodes[line_start(tape, line) + 1].value : 0;
+}
+
+/* Moves a line and all after it. Each starts with its time; for finish that is the horizon. */
+static void shift_lines(gsy_tape *tape, size_t line, int64_t by_ms) {
+    for (size_t at = line_start(tape, line); at + 1 < tape->length; at = gsy_tape_end(tape, at)) {
+        int64_t moved = (int64_t)tape->nodes[at + 1].value + by_ms;
+        tape->nodes[at + 1].value = (uint64_t)GSY_MAX(moved, 0);
+    }
+}
+
+static void choose_target(gsy_node *target, uint64_t index) {
+    target->value = index;
+    target->min = 0;
+}
+
+/* ---- Edits. Each returns whether it applied. */
+
+static bool reseed(reducer *r, gsy_tape *tape) {
+    finish_part(r, tape, "seed")->value = chance_below(r, 1 << 16);
+    gsy_node *horizon = finish_part(r, tape, "horizon_ms");
+    if (chance_below(r, 4)) horizon->value = GSY_MIN(horizon->max, horizon->value * 3 / 2 + 1);
+    return true;
+}
+
+static bool silence_noise(reducer *r, gsy_tape *tape) {
+    bool changed = false;
+    for (gsy_setting setting = GSY_SETTING_LOSS; setting <= GSY_SETTING_REORDER; setting++) {
+        gsy_node *chance = part_at(r, tape, 0, gsy_setting_name(setting));
+        changed |= chance && chance->value;
+        if (chance) chance->value = 0;
+    }
+    return changed;
+}
+
+static bool lower_condition(reducer *r, gsy_tape *tape, size_t at) {
+    (void)r;
+    gsy_node *condition = &tape->nodes[at];
+    if (condition->value == condition->min) return false;
+    condition->value = condition->min;
+    return true;
+}
+
+/* Returns false if the step named that node, and so must go with it. */
+static bool renumber_step(const reducer *r, gsy_tape *tape, size_t at, uint64_t node) {
+    static const char *const labels[] = {"node", "peer"};
+    uint64_t gone = r->front->role_count + node;
+    const char *kind = gsy_names_text(r->s->subject->names, tape->nodes[at].label);
+    if (strcmp(kind, "partition") == 0) {
+        gsy_tape_erase(tape, at + 3 + node, at + 4 + node);
+        return true;
+    }
+    for (size_t i = 0; i < GSY_COUNT(labels); i++) {
+        gsy_node *target = part_at(r, tape, at, labels[i]);
+        if (!target || target->kind != GSY_NODE_CHOICE) continue;
+        if (target->value == gone) return false;
+        choose_target(target, target->value - (target->value > gone));
+    }
+    return true;
+}
+
+static bool remove_node(reducer *r, gsy_tape *tape, size_t node) {
+    gsy_node *nodes = &tape->nodes[1];
+    if (nodes->value == nodes->min || node >= nodes->value) return false;
+    nodes->value--;
+    for (size_t at = line_start(tape, 1); tape->nodes[at].kind == GSY_NODE_STEP;)
+        if (renumber_step(r, tape, at, node))
+            at = gsy_tape_end(tape, at);
+        else
+            gsy_tape_erase(tape, at, gsy_tape_end(tape, at));
+    return true;
+}
+
+static bool delete_line(reducer *r, gsy_tape *tape, size_t line) {
+    (void)r;
+    if (!line || line > scenario_length(tape)) return false;
+    gsy_tape_erase(tape, line_start(tape, line), line_start(tape, line + 1));
+    return true;
+}
+
+/* ---- Passes that try each edit in turn */
+
+static bool try_under_seeds(reducer *r) {
+    gsy_shrinker *s = r->s;
+    gsy_tape_copy(&r->edit, &s->draft);
+    if (gsy_try(s)) return true;
+    for (int i = 0; i < SEEDS_FOR_AN_EDIT && gsy_may_try(s); i++) {
+        gsy_tape_copy(&s->draft, &r->edit);
+        if (reseed(r, &s->draft) && gsy_try(s)) return true;
+    }
+    return false;
+}
+
+static void remove_nodes(reducer *r) {
+    for (size_t node = r->s->best.nodes[1].value, misses = 0;
+         node-- && misses < 16 && gsy_may_try(r->s);)
+        misses += !(remove_node(r, gsy_draft(r->s), node) && try_under_seeds(r));
+}
+
+static void calm_conditions(reducer *r) {
+    if (silence_noise(r, gsy_draft(r->s))) try_under_seeds(r);
+    for (size_t at = 2; at < line_start(&r->s->best, 1) && gsy_may_try(r->s); at++)
+        if (lower_condition(r, gsy_draft(r->s), at)) try_under_seeds(r);
+}
+
+static void close_gaps(reducer *r) {
+    gsy_shrinker *s = r->s;
+    for (size_t line = 1; line <= scenario_length(&s->best); line++)
+        for (uint64_t by_ms = UINT64_MAX; gsy_may_try(s) && line <= scenario_length(&s->best);) {
+            uint64_t gap = time_of_line(&s->best, line) - time_of_line(&s->best, line - 1);
+            by_ms = GSY_MIN(by_ms, gap);
+            if (by_ms <= gap / 16) break;
+            shift_lines(gsy_draft(s), line, -(int64_t)by_ms);
+            if (!gsy_try(s)) by_ms /= 2;
+        }
+}
+
+/* ---- Wandering among failing scenarios of one length, in search of one that can lose a step */
+
+static size_t any_step(reducer *r, const gsy_tape *tape) {
+    return 1 + chance_below(r, scenario_length(tape));
+}
+
+static bool stretch_gap(reducer *r, gsy_tape *tape) {
+    size_t line = 1 + chance_below(r, scenario_length(tape) + 1);
+    uint64_t gap = time_of_line(tape, line) - time_of_line(tape, line - 1);
+    uint64_t reach = time_of_line(tape, scenario_length(tape) + 1) >> (2 + chance_below(r, 8));
+    shift_lines(tape, line, (int64_t)chance_below(r, gap + reach + 2) - (int64_t)gap);
+    return true;
+}
+
+static bool move_step(reducer *r, gsy_tape *tape) {
+    size_t line = any_step(r, tape), to = any_step(r, tape), at = line_start(tape, line);
+    gsy_tape step = {0};
+    gsy_tape_insert(&step, 0, &tape->nodes[at], gsy_tape_end(tape, at) - at, 0);
+    delete_line(r, tape, line);
+    if (chance_below(r, 2)) to = line;
+    uint64_t earliest = time_of_line(tape, to - 1), latest = time_of_line(tape, to);
+    uint64_t offset = chance_below(r, latest - earliest + 1) >> 2 * chance_below(r, 4);
+    step.nodes[1].value = chance_below(r, 2) ? earliest + offset : latest - offset;
+    gsy_tape_insert(tape, line_start(tape, to), step.nodes, step.length, 0);
+    gsy_tape_free(&step);
+    return true;
+}
+
+/* A role stays right under another seed, where a node's number may not. */
+static bool retarget(reducer *r, gsy_tape *tape) {
+    gsy_node *target = part_at(r, tape, line_start(tape, any_step(r, tape)), "node");
+    size_t roles = r->front->role_count;
+    if (!target) return false;
+    choose_target(target, chance_below(r, roles && chance_below(r, 2) ? roles : target->max + 1));
+    return true;
+}
+
+/* One fault can often do the work of two others, as a new partition does that of a heal. */
+static bool change_fault(reducer *r, gsy_tape *tape) {
+    const gsy_rules *rules = &r->front->walk.rules;
+    size_t at = line_start(tape, any_step(r, tape));
+    uint32_t command = tape_name(r, "command");
+    uint32_t other = tape_name(r, rules->items[chance_below(r, rules->count)].name);
+    if (gsy_rules_find(rules, "isolate") && chance_below(r, 2)) other = tape_name(r, "isolate");
+    if (tape->nodes[at].label == command || other == command) return false;
+    tape->nodes[at].label = other;
+    gsy_node target = {.max = r->front->role_count + tape->nodes[1].value - 1,
+                       .label = tape_name(r, "node"),
+                       .kind = GSY_NODE_CHOICE};
+    target.value = chance_below(r, target.max + 1);
+    if (!part_at(r, tape, at, "node")) gsy_tape_insert(tape, at + 2, &target, 1, 1);
+    return true;
+}
+
+static bool shed_node(reducer *r, gsy_tape *tape) {
+    return remove_node(r, tape, chance_below(r, tape->nodes[1].value));
+}
+
+static bool shed_step(reducer *r, gsy_tape *tape) {
+    size_t line = any_step(r, tape);
+    uint64_t gap = time_of_line(tape, line) - time_of_line(tape, line - 1);
+    if (!chance_below(r, 4)) shift_lines(tape, line, -(int64_t)gap);
+    return delete_line(r, tape, line);
+}
+
+static void mutate_scenario(reducer *r, gsy_tape *tape) {
+    static bool (*const edits[])(reducer *, gsy_tape *) = {
+        reseed,   reseed,   stretch_gap,  stretch_gap,  move_step, move_step,
+        retarget, retarget, change_fault, change_fault, shed_node, silence_noise};
+    size_t count = 1 + chance_below(r, 2);
+    for (size_t tries = 0; count && tries < 16 && scenario_length(tape); tries++)
+        count -= edits[chance_below(r, GSY_COUNT(edits))](r, tape);
+    if (chance_below(r, 2) && scenario_length(tape)) shed_step(r, tape);
+}
+
+/* A run that fails may be slow, as a hang is, so it spends more of the effort. */
+static void wander(reducer *r) {
+    gsy_shrinker *s = r->s;
+    size_t length = scenario_length(&s->best);
+    gsy_tape_copy(&r->edit, &s->best);
+    for (uint64_t spent = 0; spent < EFFORT_FOR_A_STEP * (length - 1) && gsy_may_try(s); spent++) {
+        uint64_t runs = s->runs;
+        gsy_tape_copy(&s->draft, &r->edit);
+        mutate_scenario(r, &s->draft);
+        bool improved = gsy_try(s);
+        if (s->runs == runs || s->trial != GSY_TRIAL_SAME_BUG) continue;
+        gsy_tape_copy(&r->edit, improved ? &s->best : &s->recorded);
+        spent += EFFORT_OF_A_FAILURE;
+        if (scenario_length(&s->best) == length) continue;
+        length = GSY_MAX(scenario_length(&s->best), 1);
+        spent = 0;
+    }
+    if (!gsy_may_try(s)) return;
+    r->front->wandered_steps = scenario_length(&s->best);
+    r->front->wandered_runs = s->runs;
+}
+
+/* The shrinker comes back after each improvement; to wander again at the same length is waste. */
+static bool has_wandered(const reducer *r) {
+    return r->front->wandered_steps == scenario_length(&r->s->best) &&
+           r->front->wandered_runs <= r->s->runs;
+}
+
+void gsy_sim_reduce(gsy_shrinker *shrinker, void *front) {
+    reducer r = {shrinker, front, {0}, shrinker->runs};
+    /* A failure while drawing a command leaves no whole scenario. */
+    if (!finish_part(&r, &shrinker->best, "seed")) return;
+    remove_nodes(&r);
+    calm_conditions(&r);
+    if (scenario_length(&shrinker->best) > 1 && !has_wandered(&r)) wander(&r);
+    close_gaps(&r);
+    gsy_tape_free(&r.edit);
+}

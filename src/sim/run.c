@@ -1,0 +1,148 @@
+/* One run, from its first node's start to its last check. */
+#include "sim/sim.h"
+
+#include <gainsay/history.h>
+#include <gainsay/monitor.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STORM_BASE = 100000 };
+
+void gsy_sim_fail(gsy_sim *sim, const char *check, char *message) {
+    char text[GSY_MESSAGE_SIZE];
+    size_t size = strlen(message);
+    if (size && message[size - 1] == '\n') message[size - 1] = 0;
+    snprintf(text, sizeof text, "at %" PRIu64 " ms: %s", sim->queue.now_ms, message);
+    free(message);
+    gsy_doing(sim->t, GSY_IN_INVARIANT, gsy_intern(sim->t, check));
+    gsy_stop(sim->t, GSY_FAILED_CHECK, gsy_hash_bytes(0, check, strlen(check)), text);
+}
+
+gsy_sim *gsy_sim_open(gsy_case *t, const gsy_sim_system *system, const gsy_scenario *scenario,
+                      gsy_sim_manner manner) {
+    const gsy_scenario_config *config = &scenario->config;
+    gsy_sim *sim = gsy_alloc(t, sizeof *sim);
+    sim->t = sim->heap.t = t;
+    sim->heap.owner = UINT16_MAX;
+    sim->system = *system;
+    sim->scenario = scenario;
+    sim->config = *config;
+    sim->manner = manner;
+    sim->watched = manner.keeps_trace || manner.reports || system->observe || system->monitor;
+    sim->noisy = config->loss_ppm || config->duplicate_ppm || config->reorder_ppm;
+    sim->seed_key = gsy_hash(0, config->seed);
+    sim->storm_events = system->storm_events ? system->storm_events
+                                             : STORM_BASE + 4 * config->nodes * config->nodes;
+    sim->invariant_name = system->invariant ? gsy_intern(t, "safety") : 0;
+    sim->found = gsy_alloc(t, scenario->count * sizeof *sim->found);
+    sim->world = gsy_alloc(t, system->world_size);
+    sim->nodes = gsy_alloc(t, config->nodes * sizeof *sim->nodes);
+    sim->node_count = (int)config->nodes;
+    for (int i = 0; i < sim->node_count; i++) {
+        gsy_sim_node *node = &sim->nodes[i];
+        node->sim = sim;
+        node->id = i;
+        node->heap.t = t;
+        node->heap.owner = (uint16_t)i;
+    }
+    return sim;
+}
+
+static void run_until(gsy_sim *sim, uint64_t end_ms) {
+    while (gsy_sim_dispatch_next(sim, end_ms)) {
+    }
+}
+
+static void enter_part(gsy_sim *sim, const gsy_node *part) {
+    sim->noted = 0;
+    gsy_step_enter(sim->t, part);
+    if (part->kind != GSY_NODE_STEP) gsy_doing(sim->t, GSY_IN_BODY, 0);
+}
+
+static void take_scenario_steps(gsy_sim *sim) {
+    const gsy_scenario *scenario = sim->scenario;
+    const gsy_sim_places *places = sim->manner.places;
+    for (size_t i = 0; i < scenario->count; i++) {
+        run_until(sim, scenario->steps[i].event.at_ms);
+        gsy_sim_queue_skip(&sim->queue, scenario->steps[i].event.at_ms);
+        if (places) enter_part(sim, places->steps[i]);
+        gsy_sim_apply(sim, i);
+        if (places) gsy_doing(sim->t, GSY_IN_BODY, 0);
+    }
+    run_until(sim, gsy_scenario_end_ms(scenario) + 1);
+    gsy_sim_queue_skip(&sim->queue, gsy_scenario_end_ms(scenario));
+    if (places) enter_part(sim, places->finish);
+}
+
+void gsy_sim_play(gsy_sim *sim) {
+    if (sim->manner.places) enter_part(sim, sim->manner.places->setup);
+    if (sim->system.monitor) gsy_sim_open_monitor(sim);
+    if (sim->system.setup) sim->system.setup(sim->t, sim);
+    for (int i = 0; i < sim->node_count; i++)
+        gsy_sim_start(&sim->nodes[i]);
+    gsy_sim_check_invariant(sim);
+    take_scenario_steps(sim);
+    if (sim->system.settle_ms) gsy_sim_settle(sim);
+    if (sim->monitor) gsy_sim_finish_monitor(sim);
+    if (sim->system.finish) sim->system.finish(sim->t, sim);
+    gsy_sim_check_history(sim);
+}
+
+static void stop_protected(gsy_case *t, void *node) {
+    (void)t;
+    gsy_sim_stop(node);
+}
+
+void gsy_sim_close(gsy_sim *sim) {
+    if (sim->closed) return;
+    sim->closed = true;
+    sim->running = NULL;
+    for (gsy_sim_node *node = sim->nodes; node < sim->nodes + sim->node_count; node++) {
+        if (sim->system.stop) gsy_protect(sim->t, stop_protected, node);
+        node->self = NULL;
+        gsy_heap_clear(&node->heap, false);
+    }
+    gsy_heap_clear(&sim->heap, false);
+    gsy_monitor_free(sim->monitor);
+    gsy_history_free(sim->history);
+}
+
+static void close_deferred(void *sim) { gsy_sim_close(sim); }
+
+static gsy_sim *play_once(gsy_case *t, const gsy_sim_system *system, const gsy_scenario *scenario,
+                          gsy_sim_manner manner) {
+    gsy_sim *sim = gsy_sim_open(t, system, scenario, manner);
+    gsy_defer(t, close_deferred, sim);
+    gsy_sim_play(sim);
+    return sim;
+}
+
+gsy_sim *gsy_sim_play_in_case(gsy_case *t, const gsy_sim_system *system,
+                              const gsy_scenario *scenario, const gsy_sim_places *places) {
+    gsy_sim_manner manner = {places, system->keep_trace || system->run_twice, t->tracing};
+    if (t->tracing) gsy_sim_report_scenario(t, scenario);
+    gsy_sim *sim = play_once(t, system, scenario, manner);
+    if (!system->run_twice) return sim;
+    gsy_sim_close(sim);
+    gsy_sim *again = play_once(t, system, scenario, (gsy_sim_manner){.keeps_trace = true});
+    gsy_sim_compare_traces(sim, again);
+    return again;
+}
+
+void gsy_sim_accept(gsy_case *t, gsy_sim_system *ours, const gsy_sim_system *theirs,
+                    const gsy_scenario *scenario) {
+    const char *problem = gsy_sim_read_system(ours, theirs);
+    if (problem) gsy_misuse(t, "%s", problem);
+    char *mismatch = gsy_sim_mismatch(ours, scenario);
+    if (!mismatch) return;
+    gsy_defer(t, free, mismatch);
+    gsy_misuse(t, "%s", mismatch);
+}
+
+gsy_sim *gsy_sim_run(gsy_case *t, const gsy_sim_system *system, const gsy_scenario *scenario) {
+    gsy_sim_system ours;
+    gsy_sim_accept(t, &ours, system, scenario);
+    return gsy_sim_play_in_case(t, &ours, scenario, NULL);
+}

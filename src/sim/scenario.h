@@ -1,0 +1,102 @@
+/* Scenarios as data: their settings, their steps and their text. Knows nothing of running them. */
+#ifndef GSY_SCENARIO_H
+#define GSY_SCENARIO_H
+
+#include "base/base.h"
+
+#include <gainsay/scenario.h>
+
+#define GSY_SIM_TIME_LIMIT UINT64_C(1000000000000)
+
+enum {
+    GSY_SIM_NODE_LIMIT = 4096,
+    GSY_SIM_ROLE_LIMIT = 16,
+    GSY_SIM_STEP_LIMIT = 1000000,
+    GSY_SIM_COMMAND_LIMIT = 1 << 20,
+    GSY_SIM_MILLION = 1000000,
+    GSY_SIM_STEP_KINDS = GSY_SIM_SKEW + 1,
+};
+
+/* ---- config.c: the numbers of a configuration, as a table */
+
+typedef enum {
+    GSY_SETTING_NODES,
+    GSY_SETTING_SEED,
+    GSY_SETTING_HORIZON,
+    GSY_SETTING_LATENCY_MIN,
+    GSY_SETTING_LATENCY_MAX,
+    GSY_SETTING_LOSS,
+    GSY_SETTING_DUPLICATE,
+    GSY_SETTING_REORDER,
+    GSY_SETTING_REORDER_MAX,
+    GSY_SETTING_SYNC_MIN,
+    GSY_SETTING_SYNC_MAX,
+    GSY_SETTING_SECTOR,
+    GSY_SETTINGS
+} gsy_setting;
+
+const char *gsy_setting_name(gsy_setting setting);
+uint64_t gsy_setting_get(const gsy_scenario_config *config, gsy_setting setting);
+void gsy_setting_set(gsy_scenario_config *config, gsy_setting setting, uint64_t value);
+
+/* These two depend only on earlier settings. */
+uint64_t gsy_setting_lowest(const gsy_scenario_config *config, gsy_setting setting);
+uint64_t gsy_setting_default(const gsy_scenario_config *config, gsy_setting setting);
+
+/* Fills in the defaults. Returns NULL, or what is wrong for the caller to free, and with what. */
+char *gsy_config_complete(gsy_scenario_config *config, gsy_setting *wrong);
+
+/* ---- scenario.c */
+
+/* What a step of some kind has besides its time. */
+enum {
+    GSY_STEP_HAS_NODE = 1,
+    GSY_STEP_HAS_PEER = 2,
+    GSY_STEP_HAS_WAYS = 4,
+    GSY_STEP_HAS_OFFSET = 8,
+    GSY_STEP_HAS_BYTES = 16,
+    GSY_STEP_HAS_GROUPS = 32,
+};
+
+typedef struct {
+    const char *name;
+    unsigned parts;
+} gsy_step_form;
+
+extern const gsy_step_form gsy_step_forms[GSY_SIM_STEP_KINDS];
+
+/* A restart ends a crash and a resume ends a suspend. Links are a step's index plus one. */
+typedef enum { GSY_OUTAGE_CRASH, GSY_OUTAGE_SUSPEND, GSY_OUTAGES } gsy_outage;
+
+typedef struct {
+    gsy_sim_event event;
+    uint32_t link; /* the outage that it ends, or else the target's previous one still open */
+} gsy_timed_step;
+
+struct gsy_scenario {
+    gsy_scenario_config config;
+    gsy_timed_step *steps;
+    size_t count, capacity;
+    char *roles[GSY_SIM_ROLE_LIMIT];
+    size_t role_count;
+    uint32_t (*latest_outages)[GSY_OUTAGES]; /* for each role, then each node */
+    size_t open_outages[GSY_OUTAGES];
+    char *problem;
+};
+
+/* Roles are the numbers below GSY_SIM_NOBODY. The mapping is its own inverse. */
+static inline int gsy_flip_role(int number) { return GSY_SIM_NOBODY - 1 - number; }
+
+bool gsy_is_role_name(const char *name, size_t size);
+bool gsy_scenario_refuse(gsy_scenario *s, const char *format, ...) GSY_PRINTF_(2, 3); /* false */
+
+/* Takes the parts that the step's kind has, and copies its bytes. */
+bool gsy_scenario_add(gsy_scenario *s, gsy_sim_event step);
+bool gsy_scenario_in_outage(const gsy_scenario *s, gsy_outage outage, int target);
+uint64_t gsy_scenario_end_ms(const gsy_scenario *s);
+
+/* ---- print.c */
+
+void gsy_write_groups(FILE *out, const gsy_sim_event *partition);
+
+#endif

@@ -1,0 +1,82 @@
+/* Reading a caller's description of a system. */
+#include "sim/sim.h"
+
+#include <string.h>
+
+enum { USUAL_NODES = 3, USUAL_HORIZON_MS = 10000, USUAL_DELAY_MS = 20 };
+
+size_t gsy_sim_next_word(const char **cursor, const char **word) {
+    if (!*cursor) return 0;
+    *word = *cursor + strspn(*cursor, " ,");
+    size_t size = strcspn(*word, " ,");
+    *cursor = *word + size;
+    return size;
+}
+
+bool gsy_sim_lists(const char *words, const char *word) {
+    const char *listed;
+    for (size_t size; (size = gsy_sim_next_word(&words, &listed));)
+        if (strlen(word) == size && memcmp(word, listed, size) == 0) return true;
+    return false;
+}
+
+static void fill_in_system(gsy_sim_system *system) {
+    if (!system->recover) system->recover = system->start;
+    if (!system->min_nodes)
+        system->min_nodes =
+            system->max_nodes ? GSY_MIN(system->max_nodes, USUAL_NODES) : USUAL_NODES;
+    if (!system->max_nodes) system->max_nodes = system->min_nodes;
+    if (!system->horizon_ms) system->horizon_ms = USUAL_HORIZON_MS;
+    if (!system->latency_max_ms) system->latency_max_ms = USUAL_DELAY_MS;
+    if (!system->sync_max_ms) system->sync_max_ms = USUAL_DELAY_MS;
+    if (!system->skew_max_ms) system->skew_max_ms = system->horizon_ms / 10 + 1;
+    if (!system->max_crashed) system->max_crashed = UINT64_MAX;
+    if (!system->sector_size) system->sector_size = 1;
+    if (system->probe && !system->probe_size) system->probe_size = strlen(system->probe);
+}
+
+static const char *problem_with_roles(const gsy_sim_system *system) {
+    const char *cursor = system->roles, *role;
+    size_t count = 0;
+    for (size_t size; (size = gsy_sim_next_word(&cursor, &role)); count++)
+        if (!gsy_is_role_name(role, size))
+            return ".roles: a name is ASCII letters, digits and _, with no digit first";
+    if (count > GSY_SIM_ROLE_LIMIT) return ".roles passes the limit of 16";
+    return count && !system->find_role ? ".roles needs .find_role" : NULL;
+}
+
+const char *gsy_sim_read_system(gsy_sim_system *ours, const gsy_sim_system *theirs) {
+    if (!gsy_read_options(ours, sizeof *ours, theirs))
+        return "the system was not made by GSY_INIT, or needs a newer gainsay";
+    fill_in_system(ours);
+    uint64_t longest_ms = GSY_MAX(GSY_MAX(ours->horizon_ms, ours->settle_ms), ours->skew_max_ms);
+    longest_ms = GSY_MAX(longest_ms, GSY_MAX(ours->latency_max_ms, ours->sync_max_ms));
+    if (!ours->start) return "the system has no .start";
+    if (ours->min_nodes > ours->max_nodes) return ".min_nodes is above .max_nodes";
+    if (ours->max_nodes > GSY_SIM_NODE_LIMIT) return "the system passes the limit of 4,096 nodes";
+    if (longest_ms > GSY_SIM_TIME_LIMIT) return "a time in the system passes the limit of 10^12 ms";
+    if (GSY_MAX(ours->state_size, ours->sector_size) > GSY_SIM_SIZE_LIMIT)
+        return ".state_size or .sector_size passes the limit of 1 GiB";
+    if (ours->probe_size > GSY_SIM_COMMAND_LIMIT) return ".probe passes the limit of 1 MiB";
+    if (ours->draw_command && !ours->command) return ".draw_command needs .command";
+    if (ours->probe && !(ours->command && ours->settle_ms))
+        return ".probe needs .command and .settle_ms";
+    if (ours->settled && !ours->settle_ms) return ".settled needs a deadline, .settle_ms";
+    if (ours->operation && !ours->history) return ".operation needs .history";
+    return problem_with_roles(ours);
+}
+
+char *gsy_sim_mismatch(const gsy_sim_system *system, const gsy_scenario *scenario) {
+    if (!scenario) return gsy_copy_string("the scenario is NULL");
+    if (scenario->problem) return gsy_format("bad scenario: %s", scenario->problem);
+    if (system->ordered && !scenario->config.ordered)
+        return gsy_copy_string("the system needs ordered connections, and the scenario has none");
+    for (size_t i = 0; i < scenario->role_count; i++)
+        if (!gsy_sim_lists(system->roles, scenario->roles[i]))
+            return gsy_format("the scenario names the role `%s`, which is not in .roles",
+                              scenario->roles[i]);
+    for (size_t i = 0; !system->command && i < scenario->count; i++)
+        if (scenario->steps[i].event.kind == GSY_SIM_COMMAND)
+            return gsy_format("step %zu is a command, and the system has no .command", i + 1);
+    return NULL;
+}
