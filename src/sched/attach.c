@@ -3,6 +3,8 @@
 
 #include "sched/trace.h"
 
+#include <stdlib.h>
+
 enum { DEFAULT_PREEMPTIONS = 2, DEFAULT_STALL_MS = 10 };
 
 const char gsy_scheduler_linked;
@@ -71,10 +73,19 @@ static GSY_NORETURN_ void stop_for_deadlock(gsy_case *t, gsy_fault fault, const 
     gsy_stop(t, GSY_FAILED_DEADLOCK, gsy_hash(fault, cycle), message);
 }
 
+static GSY_NORETURN_ void stop_for_access(gsy_case *t, gsy_fault fault, const char *summary) {
+    char message[GSY_MESSAGE_SIZE];
+    char *place = t->tracing ? gsy_locate_code((uintptr_t)gsy_self->next.site - 1) : NULL;
+    snprintf(message, sizeof message, "%s%s%s", summary, place ? ", at " : "", place ? place : "");
+    free(place);
+    gsy_stop(t, GSY_FAILED_CHECK, gsy_hash(fault, 0), message);
+}
+
 static void stop_for_fault(void *t, gsy_fault fault, const char *message) {
     if (fault == GSY_FAULT_MISUSE) gsy_misuse(t, "%s", message);
-    if (fault == GSY_FAULT_DEAD_STACK) gsy_stop(t, GSY_FAILED_CHECK, gsy_hash(fault, 0), message);
-    stop_for_deadlock(t, fault, message);
+    if (fault == GSY_FAULT_DEADLOCK || fault == GSY_FAULT_LIVELOCK)
+        stop_for_deadlock(t, fault, message);
+    stop_for_access(t, fault, message);
 }
 
 static void unwind_first_thread(void *t) { gsy_leave(t, GSY_STOPPED); }
@@ -103,9 +114,9 @@ static void plan_departures(gsy_case *t, gsy_schedule *schedule) {
 static void plan_schedule(gsy_case *t, gsy_schedule *schedule) {
     size_t count;
     const uint64_t *search = gsy_aside_read(t, &gsy_search_aside, &count);
-    if (!count) {
-        plan_departures(t, schedule);
-    } else if (!search[GSY_SEARCH_BOUND]) {
+    plan_departures(t, schedule);
+    if (!count) return;
+    if (!search[GSY_SEARCH_BOUND]) {
         schedule->strategy = &gsy_sparse_strategy;
         schedule->seed = gsy_mix(search[GSY_SEARCH_ATTEMPT]);
         if (search[GSY_SEARCH_ATTEMPT] == 0) gsy_forget_profile();

@@ -12,8 +12,8 @@ extern const gsy_aside gsy_schedule_aside;
 enum { GSY_SCHEDULE_COLUMNS = 4 };
 
 /* In a plan, asks for another schedule than the one it has: with a bound, the `attempt`th of those
- * with up to that many departures; with none, a random one. A run that has tried the last of them
- * without failing records this aside. */
+ * with up to that many more departures; with none, a random one. A run that has tried the last of
+ * them without failing records this aside. */
 extern const gsy_aside gsy_search_aside;
 enum { GSY_SEARCH_BOUND, GSY_SEARCH_ATTEMPT, GSY_SEARCH_COLUMNS };
 

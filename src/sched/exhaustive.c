@@ -1,6 +1,7 @@
 /* Every schedule up to a bound on preemptions (Musuvathi and Qadeer, 2007), depth first, one to a
  * run. Any thread may follow one that waits or ends, for free. Every other departure counts as a
- * preemption: waking a thread early, and going out of turn at a yield. */
+ * preemption: waking a thread early, and going out of turn at a yield. Departures that the schedule
+ * is given are followed for free. */
 #include "sched/strategy.h"
 
 typedef struct {
@@ -41,15 +42,14 @@ bool gsy_explore_further(void) {
 }
 
 static void begin_exhaustive(const gsy_schedule *schedule) {
-    (void)schedule;
+    gsy_replay_strategy.begin(schedule);
     explorer.given_length = explorer.length;
     explorer.initialisers_met = gsy_initialisers_met;
     explorer.depth = explorer.spent = explorer.departures = 0;
 }
 
 static bool exhaustive_stays(gsy_thread *self) {
-    (void)self;
-    return explorer.spent == explorer.bound;
+    return explorer.spent == explorer.bound && gsy_replay_strategy.stays(self);
 }
 
 static bool departure_is_free(const gsy_decision *decision, const gsy_thread *thread) {
@@ -71,15 +71,16 @@ static uint32_t take_branch(uint32_t count) {
 }
 
 static gsy_thread *exhaustive_choose(const gsy_decision *decision) {
+    gsy_thread *planned = gsy_replay_strategy.choose(decision);
     uint32_t others = 0;
     for (size_t i = 0; i < decision->count; i++) {
         gsy_thread *thread = decision->threads[i];
-        if (thread != decision->usual &&
+        if (thread != planned &&
             (explorer.spent < explorer.bound || departure_is_free(decision, thread)))
             decision->threads[others++] = thread;
     }
     uint32_t branch = others ? take_branch(others + 1) : 0;
-    if (!branch) return decision->usual;
+    if (!branch) return planned;
     gsy_thread *chosen = decision->threads[branch - 1];
     explorer.departures++;
     explorer.spent += !departure_is_free(decision, chosen);

@@ -31,6 +31,7 @@ const char *gsy_operation_name(gsy_operation operation) {
         [GSY_OP_POST] = "post",
         [GSY_OP_BARRIER] = "barrier",
         [GSY_OP_ONCE] = "once",
+        [GSY_OP_FREE] = "free",
     };
     return (size_t)operation < GSY_COUNT(names) ? names[operation] : "?";
 }

@@ -9,7 +9,7 @@
  *   carrier.c fibers.c real_threads.c  what a scheduled thread runs on
  *   spin.c time.c                    spin detection, virtual time
  *   threads.c specific.c locks.c conditions.c semaphores.c once.c c11.c   libc's calls
- *   accesses.c atomics.c strings.c   the calls that instrumentation adds
+ *   accesses.c atomics.c strings.c heap.c  the calls that instrumentation adds
  *   strategy.h                       who runs next, with one file for each strategy
  *   explain.c                        operations and deadlocks in words
  *   attach.c shrink.c trace.h        the only files that know the engine */
@@ -63,6 +63,7 @@ typedef enum {
     GSY_OP_POST,
     GSY_OP_BARRIER,
     GSY_OP_ONCE,
+    GSY_OP_FREE,
 } gsy_operation;
 
 /* What a thread does once it gets past a point. */
@@ -96,6 +97,7 @@ typedef enum {
     GSY_FAULT_DEADLOCK,
     GSY_FAULT_LIVELOCK,
     GSY_FAULT_DEAD_STACK, /* a thread used the body's local variables after the body returned */
+    GSY_FAULT_FREED_MEMORY,
     GSY_FAULT_MISUSE,
 } gsy_fault;
 

@@ -34,6 +34,7 @@ static jmp_buf scheduler_exit;
 
 bool gsy_schedule_active(void) { return gsy_self != NULL; }
 const gsy_back_end *gsy_current_back_end(void) { return scheduler.back_end; }
+void gsy_watch_events(void) { scheduler.watched = true; }
 bool gsy_never_ready(const gsy_thread *thread) { return (void)thread, false; }
 
 static GSY_NORETURN_ void leave_schedule(void) {
@@ -240,6 +241,11 @@ static __attribute__((noinline)) void watch_event(gsy_thread *self, gsy_wake wak
         schedule->stepped(schedule->context, &moment, wake);
     }
     if (__asan_report_error && self->next.size) check_addressable(&self->next);
+    if (self->next.size && !gsy_only_reads(&self->next) && gsy_is_freed(self->next.object))
+        gsy_raise_fault(GSY_FAULT_FREED_MEMORY,
+                        self->next.operation == GSY_OP_FREE
+                            ? "a thread freed memory that had been freed"
+                            : "a thread wrote to memory that had been freed");
     if (!scheduler.drain_end) return;
     if (is_on_dead_stack(&self->next))
         gsy_raise_fault(GSY_FAULT_DEAD_STACK,
@@ -386,6 +392,7 @@ gsy_schedule_result gsy_schedule_run(const gsy_schedule *schedule) {
     gsy_self = NULL;
     if (scheduler.profiling) gsy_end_profile();
     gsy_forget_threads();
+    gsy_release_heap();
     gsy_reset_locks();
     scheduler.result.abandoned = (uint32_t)gsy_live.count - !scheduler.host->ended;
     return scheduler.result;

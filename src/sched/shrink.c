@@ -10,6 +10,7 @@ enum {
     SINGLE_DEPARTURE_ATTEMPTS = 200,
     SPARSE_ATTEMPTS = 200,
     FEWER_DEPARTURES_ATTEMPTS = 2000,
+    MOVED_MAX = 4,
 };
 
 static size_t find_aside(gsy_shrinker *s, const gsy_tape *tape, const gsy_aside *aside) {
@@ -20,18 +21,27 @@ static size_t find_aside(gsy_shrinker *s, const gsy_tape *tape, const gsy_aside 
     return GSY_NO_NODE;
 }
 
-static size_t count_departures(gsy_shrinker *s) {
-    size_t at = find_aside(s, &s->best, &gsy_schedule_aside);
-    return at == GSY_NO_NODE ? 0 : gsy_tape_children(&s->best, at);
+static size_t count_departures(gsy_shrinker *s, const gsy_tape *tape) {
+    size_t at = find_aside(s, tape, &gsy_schedule_aside);
+    return at == GSY_NO_NODE ? 0 : gsy_tape_children(tape, at);
 }
 
-/* Replaces the draft's schedule with a request for another. Returns the node of its attempt. */
+/* Starts a draft that is `tape` without up to `count` departures from the `first`th on. */
+static void draft_without(gsy_shrinker *s, const gsy_tape *tape, size_t first, size_t count) {
+    gsy_tape_copy(&s->draft, tape);
+    size_t at = find_aside(s, tape, &gsy_schedule_aside), total = count_departures(s, tape);
+    if (first >= total) return;
+    size_t from = at + 1;
+    for (size_t i = 0; i < first; i++)
+        from = gsy_tape_end(tape, from);
+    size_t to = from;
+    for (size_t i = 0; i < GSY_MIN(count, total - first); i++)
+        to = gsy_tape_end(tape, to);
+    gsy_tape_erase(&s->draft, from, to);
+}
+
+/* Adds a request for other schedules to the draft. Returns the node of its attempt. */
 static size_t request_search(gsy_shrinker *s, uint64_t bound) {
-    const gsy_aside *const asides[] = {&gsy_schedule_aside, &gsy_search_aside};
-    for (size_t i = 0; i < GSY_COUNT(asides); i++) {
-        size_t at = find_aside(s, &s->draft, asides[i]);
-        if (at != GSY_NO_NODE) gsy_tape_erase(&s->draft, at, gsy_tape_end(&s->draft, at));
-    }
     const char *label = gsy_search_aside.label;
     const gsy_node request[] = {
         {.max = UINT64_MAX,
@@ -64,20 +74,40 @@ static search_outcome search_draft(gsy_shrinker *s, uint64_t bound, uint64_t att
     return SEARCH_FRUITLESS;
 }
 
+/* From scratch with one departure, then with a few at random, then with each of its own moved. */
 bool gsy_try_other_schedules(gsy_shrinker *s) {
+    gsy_tape edited = {0};
+    gsy_tape_copy(&edited, &s->draft);
+    size_t departures = count_departures(s, &edited);
+    draft_without(s, &edited, 0, SIZE_MAX);
     search_outcome outcome = search_draft(s, 1, SINGLE_DEPARTURE_ATTEMPTS);
-    if (outcome == SEARCH_FRUITLESS) outcome = search_draft(s, 0, SPARSE_ATTEMPTS);
+    if (outcome == SEARCH_FRUITLESS) {
+        draft_without(s, &edited, 0, SIZE_MAX);
+        outcome = search_draft(s, 0, SPARSE_ATTEMPTS);
+    }
+    bool movable = outcome == SEARCH_FRUITLESS && departures > 1 && departures <= MOVED_MAX;
+    for (size_t i = 0; movable && i < departures && outcome != SEARCH_IMPROVED; i++) {
+        draft_without(s, &edited, i, 1);
+        outcome = search_draft(s, 1, SINGLE_DEPARTURE_ATTEMPTS);
+    }
+    gsy_tape_free(&edited);
     return outcome == SEARCH_IMPROVED;
 }
 
 static void search_fewer_departures(gsy_shrinker *s) {
-    for (uint64_t bound = 1; bound <= 2 && bound < count_departures(s); bound++) {
-        gsy_draft(s);
+    for (uint64_t bound = 1; bound <= 2 && bound < count_departures(s, &s->best); bound++) {
+        draft_without(s, &s->best, 0, SIZE_MAX);
         search_draft(s, bound, FEWER_DEPARTURES_ATTEMPTS);
     }
-    if (count_departures(s) <= 2) return;
-    gsy_draft(s);
+    if (count_departures(s, &s->best) <= 2) return;
+    draft_without(s, &s->best, 0, SIZE_MAX);
     search_draft(s, 0, FEWER_DEPARTURES_ATTEMPTS);
+    /* One new departure may do the work of two or three in a row. */
+    for (size_t run = 2; run <= 3; run++)
+        for (size_t i = 0; i + run <= count_departures(s, &s->best) && gsy_may_try(s);) {
+            draft_without(s, &s->best, i, run);
+            i += search_draft(s, 1, SINGLE_DEPARTURE_ATTEMPTS) != SEARCH_IMPROVED;
+        }
 }
 
 static bool may_delete(const gsy_tape *tape, size_t at) {
@@ -146,7 +176,8 @@ static bool try_merging(gsy_shrinker *s, size_t at) {
 static bool try_swapping(gsy_shrinker *s, size_t at) {
     const gsy_tape *best = &s->best;
     size_t next = following_sibling(best, at);
-    if (best->nodes[at].kind != GSY_NODE_ITEM || next == GSY_NO_NODE || count_departures(s) < 2)
+    if (best->nodes[at].kind != GSY_NODE_ITEM || next == GSY_NO_NODE ||
+        count_departures(s, best) < 2)
         return false;
     gsy_tape *draft = gsy_draft(s);
     gsy_tape_insert(draft, gsy_tape_end(best, next), &best->nodes[at], next - at,

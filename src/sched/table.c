@@ -123,7 +123,7 @@ static void write_turn_end(table_writer *writer, const gsy_traced_turn *turn) {
         [GSY_SWITCH_WAITS] = "waits at ",
         [GSY_SWITCH_YIELDS] = "gives way at ",
         [GSY_SWITCH_SPINS] = "spins at ",
-        [GSY_SWITCH_TURN_OVER] = "has run long; stops before ",
+        [GSY_SWITCH_TURN_OVER] = "PREEMPTED, after a long turn, before ",
         [GSY_SWITCH_ENDS] = "",
     };
     const gsy_traced_step *end = &turn->end;

@@ -95,6 +95,7 @@ const gsy_back_end *gsy_current_back_end(void);
 void gsy_admit_thread(gsy_thread *thread);              /* numbers it and makes it live */
 void gsy_enter_thread(gsy_thread *self);                /* its first act */
 GSY_NORETURN_ void gsy_retire_thread(gsy_thread *self); /* its last */
+void gsy_watch_events(void); /* from now on in this run, for the use of freed memory */
 GSY_NORETURN_ void gsy_raise_fault(gsy_fault fault, const char *message);
 
 /* ---- explain.c */
@@ -181,6 +182,11 @@ void gsy_signal_condition(gsy_thread *self, pthread_cond_t *condition, bool all,
 
 extern uint64_t gsy_initialisers_met; /* that had yet to finish, in the whole process */
 void gsy_run_once(gsy_thread *self, pthread_once_t *once, void (*function)(void), const void *site);
+
+/* ---- heap.c */
+
+void gsy_release_heap(void);
+bool gsy_is_freed(const void *address);
 
 /* ---- Nothing else calls into these files, yet every program needs their stand-ins. */
 

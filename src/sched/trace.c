@@ -67,7 +67,7 @@ void gsy_trace_step(void *context, const gsy_moment *moment, gsy_wake wake) {
     if (t->record.verdict != GSY_CASE_RUNNING) return;
     if (gsy_live.count > 1 || moment->operation == GSY_OP_JOIN)
         first_thread_is_alone = gsy_live.count == 1 && moment->thread == 0;
-    if (moment->operation <= GSY_OP_UPDATE) {
+    if (moment->operation <= GSY_OP_UPDATE || moment->operation == GSY_OP_FREE) {
         if (first_thread_is_alone) return;
         trace_access(current_trace, moment);
     }

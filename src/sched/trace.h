@@ -54,7 +54,8 @@ bool gsy_is_worth_showing(const gsy_traced_run *run, const gsy_moment *moment);
 
 /* Running a new thread before its creator goes on interrupts nothing. */
 static inline bool gsy_is_preemption(const gsy_traced_step *end) {
-    return end->cause == GSY_SWITCH_PREEMPTED && end->moment.operation != GSY_OP_CREATE;
+    return end->cause == GSY_SWITCH_TURN_OVER ||
+           (end->cause == GSY_SWITCH_PREEMPTED && end->moment.operation != GSY_OP_CREATE);
 }
 
 /* ---- table.c */

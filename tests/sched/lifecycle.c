@@ -168,6 +168,38 @@ static void allocate_every_size(void) {
 }
 static void two_allocate(void) { together(allocate_every_size, allocate_every_size); }
 
+static void *volatile first_block;
+static void free_first_block(void) { free(first_block); }
+static void allocate_again(void) {
+    unsigned char *block = calloc(3, 8);
+    observe(block == first_block);
+    require(block && block[0] == 0 && block[23] == 0);
+    free(realloc(block, 5000));
+}
+static void race_for_an_address(void) {
+    first_block = malloc(24);
+    together(free_first_block, allocate_again);
+}
+
+static void keep_many_blocks(void) {
+    static size_t *blocks[2000];
+    for (size_t round = 0; round < 2; round++) {
+        for (size_t i = 0; i < GSY_COUNT(blocks); i++)
+            *(blocks[i] = malloc(8 + i % 100)) = i;
+        for (size_t i = 0; i < GSY_COUNT(blocks); i++) {
+            require(*blocks[i] == i);
+            free(blocks[i]);
+        }
+    }
+}
+
+TEST(a_freed_address_comes_back_whatever_earlier_runs_did) {
+    assert_sound(follow(keep_many_blocks, NULL, 0));
+    if (__asan_report_error) skip();
+    assert_int_equal(follow(race_for_an_address, NULL, 0).outcomes, BIT(1));
+    assert_outcomes(race_for_an_address, BIT(0) | BIT(1));
+}
+
 TEST(the_allocator_has_no_points) {
     uint64_t first = sample(two_allocate, NULL, 1, false).trace;
     assert_int_equal(first, sample(two_allocate, NULL, 1, false).trace);
@@ -201,6 +233,7 @@ int main(void) {
         cmocka_unit_test(exit_and_cancellation_run_clean_up_handlers),
         cmocka_unit_test(threads_may_outlive_the_body_but_not_its_variables),
         cmocka_unit_test(limits_are_generous_and_stated),
+        cmocka_unit_test(a_freed_address_comes_back_whatever_earlier_runs_did),
         cmocka_unit_test(the_allocator_has_no_points),
         cmocka_unit_test(outside_a_run_calls_go_to_libc),
     };

@@ -213,7 +213,6 @@ GSY_TEST(not_scheduled) {
     GSY_CHECK_EQ(t, run_roles(new_world(t), add_locked, add_locked, 3)->counter, 3);
 }
 
-/* These two need AddressSanitizer. */
 static void *free_block(void *argument) {
     world *w = argument;
     w->flag = 1;
@@ -231,6 +230,39 @@ GSY_TEST(uses_after_free, .scheduled = true) {
     run_roles(w, use_block, free_block, 2);
 }
 
+static void *free_block_once(void *argument) {
+    world *w = argument;
+    if (!w->flag) free_block(w);
+    return NULL;
+}
+GSY_TEST(frees_twice, .scheduled = true) {
+    world *w = new_world(t);
+    w->block = malloc(sizeof *w->block);
+    run_roles(w, free_block_once, free_block_once, 2);
+}
+
+static void *grow_block(void *argument) {
+    world *w = argument;
+    int *grown = realloc(w->block, 100 * sizeof *w->block);
+    GSY_CHECK(w->t, grown && *grown == 7);
+    w->block = grown;
+    return NULL;
+}
+static void *read_block(void *argument) {
+    world *w = argument;
+    GSY_CHECK_EQ(w->t, *w->block, 7);
+    return NULL;
+}
+static void race_growth(gsy_case *t, int threads) {
+    world *w = new_world(t);
+    w->block = malloc(sizeof *w->block);
+    *w->block = 7;
+    free(run_roles(w, grow_block, read_block, threads)->block);
+}
+GSY_TEST(reads_after_move, .scheduled = true) { race_growth(t, 2); }
+GSY_TEST(moves_alone, .scheduled = true) { race_growth(t, 1); }
+
+/* This one needs AddressSanitizer. */
 static void *create_block(void *argument) {
     world *w = argument;
     if (!w->block) w->block = calloc(1, sizeof *w->block);

@@ -130,6 +130,16 @@ TEST(address_sanitizer_sees_scheduled_accesses) {
     assert_kind("leak");
 }
 
+TEST(the_use_of_freed_memory_is_found_without_a_sanitizer) {
+    run_subject("moves_alone", 0);
+    assert_contains(run_subject("reads_after_move", 1), "with 1 preemption");
+    if (has_address_sanitizer()) return;
+    const char *out = run_subject("uses_after_free", 1);
+    assert_contains(out, formatted("wrote to memory that had been freed, at %s", line_of("use")));
+    assert_contains(out, formatted("%s  write", line_of("use")));
+    assert_contains(run_subject("frees_twice", 1), "freed memory that had been freed");
+}
+
 int main(void) {
     enter_scratch();
     const struct CMUnitTest tests[] = {
@@ -144,6 +154,7 @@ int main(void) {
         cmocka_unit_test(a_test_that_schedules_nothing_is_told_so),
         cmocka_unit_test(the_cpp_library_is_scheduled),
         cmocka_unit_test(address_sanitizer_sees_scheduled_accesses),
+        cmocka_unit_test(the_use_of_freed_memory_is_found_without_a_sanitizer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
