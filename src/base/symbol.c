@@ -75,11 +75,14 @@ static FILE *start_addr2line(const module_query *query, const char *options) {
 }
 
 static char *ask_addr2line(const module_query *query) {
-    char function[256], place[256], *answer = NULL;
+    char *function = NULL, place[256], *answer = NULL;
+    size_t size = 0;
     FILE *in = start_addr2line(query, "-f -s -C");
     if (!in) return NULL;
-    if (fscanf(in, "%255[^\n]\n%255[^ \n]", function, place) == 2 && !strchr(place, '?'))
-        answer = gsy_format("%s (%s)", function, place);
+    if (getline(&function, &size, in) > 0 && fscanf(in, "%255[^ \n]", place) == 1 &&
+        !strchr(place, '?'))
+        answer = gsy_format("%.*s (%s)", (int)strcspn(function, "\n"), function, place);
+    free(function);
     pclose(in);
     return answer;
 }
