@@ -32,6 +32,10 @@ typedef struct gsy_options {
     bool exhaustive;      /* try every schedule of each input, up to `preemptions` */
     uint64_t preemptions; /* (default 2) */
     uint64_t stall_ms;    /* a thread that could run is held up for less than this (default 10) */
+
+    /* For code, such as a solver, that may rightly be slow, or vary with what it did before. */
+    bool skip_slow;  /* a case that stalls for `timeout_ms` is counted as discarded */
+    bool skip_flaky; /* a failure that does not repeat only makes the run inconclusive */
 } gsy_options;
 
 /* GSY_TEST(name, options...) { body }   A property. The body sees `gsy_case *t`. */

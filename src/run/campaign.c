@@ -2,9 +2,15 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_TIMEOUT_MS = 5000 };
+enum { DEFAULT_TIMEOUT_MS = 5000, SLOW_REPLAY_FACTOR = 20 };
+
+bool gsy_is_only_slow(const gsy_campaign *campaign, const gsy_execution *execution) {
+    return campaign->test->options.skip_slow && execution->verdict == GSY_CASE_FAILED &&
+           execution->kind == GSY_FAILED_TIMEOUT;
+}
 
 bool gsy_is_known(const gsy_campaign *campaign, const gsy_execution *execution) {
+    if (gsy_is_only_slow(campaign, execution)) return true;
     for (size_t i = 0; i < campaign->bug_count; i++)
         if (campaign->bugs[i].kind == execution->kind && campaign->bugs[i].site == execution->site)
             return true;
@@ -49,6 +55,11 @@ static void run_cases(gsy_campaign *campaign) {
     uint64_t timeout_ms =
         settings->timeout_ms ? settings->timeout_ms : campaign->test->options.timeout_ms;
     supervisor->timeout_ms = timeout_ms ? timeout_ms : DEFAULT_TIMEOUT_MS;
+    /* Only the search is hasty: a failure must not be lost because its replay was slower. */
+    if (campaign->test->options.skip_slow) {
+        campaign->hang_patience_ms = supervisor->timeout_ms;
+        supervisor->timeout_ms *= SLOW_REPLAY_FACTOR;
+    }
     supervisor->t->max_steps = settings->max_steps;
     supervisor->tick = until_interrupted;
     if (gsy_has_leak_checker() && !supervisor->channel->checks_leaks)
@@ -73,6 +84,8 @@ void gsy_run_campaign(const gsy_settings *settings, const gsy_test *test, gsy_re
     uint64_t start = gsy_now_ns();
     result->error = gsy_supervisor_open(&campaign.supervisor, test, settings->no_fork);
     if (!result->error) run_cases(&campaign);
+    if (!result->error && !campaign.over && test->front->graph)
+        test->front->graph(campaign.supervisor.t, test->data, &result->graph);
     if (gsy_interrupts()) {
         free(result->doubt);
         result->doubt = gsy_copy_string("interrupted");

@@ -80,6 +80,17 @@ static void note_slow_case(gsy_campaign *campaign) {
         gsy_result_remark(result, gsy_copy_string(remark));
 }
 
+/* The bug is not remembered, since another case may show it more reliably. */
+static void skip_flaky_case(gsy_campaign *campaign, const gsy_execution *found) {
+    gsy_case *t = campaign->supervisor.t;
+    const char *what = found->message ? found->message : found->what;
+    char *warning = gsy_format("seen, but not again in a fresh process: %.200s", what ? what : "");
+    gsy_tally_find(t, GSY_TALLY_WARNING, NULL, warning)->hits++;
+    gsy_tally_find(t, GSY_TALLY_COUNT, "skipped", "failures that did not repeat")->hits++;
+    gsy_tally_find(t, GSY_TALLY_DOUBT, NULL, "a failure did not repeat in a fresh process")->hits++;
+    free(warning);
+}
+
 void gsy_confirm(gsy_campaign *campaign, gsy_execution *found, gsy_job history) {
     gsy_execution replay = {0};
     uint64_t runs = 1;
@@ -90,9 +101,12 @@ void gsy_confirm(gsy_campaign *campaign, gsy_execution *found, gsy_job history) 
         /* Interrupted. A timeout proves nothing until it is confirmed; anything else does. */
         if (!is_timeout) gsy_report_failure(campaign, found, (gsy_failure){0});
         campaign->over = true;
-    } else if (replay.verdict == GSY_CASE_FAILED && divergence == GSY_NO_NODE) {
+    } else if (replay.verdict == GSY_CASE_FAILED && divergence == GSY_NO_NODE &&
+               !gsy_is_only_slow(campaign, &replay)) {
         if (!gsy_is_known(campaign, &replay)) gsy_reduce(campaign, &replay, runs, NULL);
         if (!gsy_is_known(campaign, found)) gsy_remember(campaign, found);
+    } else if (campaign->test->options.skip_flaky) {
+        skip_flaky_case(campaign, found);
     } else {
         bool from_history = follows_from_history(campaign, found, history, &runs);
         if (is_timeout && !from_history && replay.verdict != GSY_CASE_FAILED)

@@ -52,6 +52,7 @@ typedef struct {
 
 void gsy_run_campaign(const gsy_settings *settings, const gsy_test *test, gsy_result *result);
 
+bool gsy_is_only_slow(const gsy_campaign *campaign, const gsy_execution *execution);
 bool gsy_is_known(const gsy_campaign *campaign, const gsy_execution *execution);
 void gsy_remember(gsy_campaign *campaign, const gsy_execution *execution);
 

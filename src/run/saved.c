@@ -61,6 +61,10 @@ static bool run_saved(gsy_campaign *campaign, const gsy_saved_case *saved, const
     gsy_result *result = campaign->result;
     gsy_replay_traced(campaign, &saved->tape, GSY_REPLAYING_SAVED, execution);
     if (!gsy_survives(campaign, execution)) return false;
+    if (gsy_is_only_slow(campaign, execution)) {
+        if (!result->doubt) result->doubt = gsy_format("%s was too slow to finish", origin);
+        return false;
+    }
     if (execution->verdict == GSY_CASE_FAILED || campaign->settings->replay) {
         result->cases += execution->verdict != GSY_CASE_DISCARDED;
         result->steps += gsy_tape_steps(&execution->tape, execution->unreached);

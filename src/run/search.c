@@ -53,8 +53,15 @@ static bool handle_failure(search_clock *clock, gsy_execution *found, gsy_job hi
     gsy_campaign *campaign = clock->campaign;
     bool known = gsy_is_known(campaign, found);
     if (!known && found->impatient) return true;
-    campaign->supervisor.channel->cases++;
-    gsy_tally_settle(campaign->supervisor.t);
+    gsy_case *t = campaign->supervisor.t;
+    if (gsy_is_only_slow(campaign, found)) {
+        t->record.verdict = GSY_CASE_DISCARDED;
+        campaign->supervisor.channel->discarded++;
+        gsy_tally_find(t, GSY_TALLY_COUNT, "skipped", "slow cases")->hits++;
+    } else {
+        campaign->supervisor.channel->cases++;
+    }
+    gsy_tally_settle(t);
     if (known) return false;
     uint64_t start = gsy_now_ns();
     gsy_confirm(campaign, found, history);

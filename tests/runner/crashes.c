@@ -132,6 +132,18 @@ static bool is_odd_process(void) {
     return known;
 }
 
+GSY_TEST(often_slow, .timeout_ms = 30, .cases = 12, .skip_slow = true) {
+    if (gsy_bool(t, "slow")) pause();
+}
+
+GSY_TEST(always_slow, .timeout_ms = 30, .cases = 2, .skip_slow = true) { pause(); }
+
+/* It fails in the third case of every process, and anywhere on one value in a hundred. */
+GSY_TEST(forgiven, .skip_flaky = true) {
+    static int cases;
+    GSY_CHECK(t, gsy_uint(t, "x", 0, 99) != 77 && ++cases != 3);
+}
+
 GSY_MACHINE(flaky_guard, int);
 GSY_RULE_IF(flaky_guard, start, !*self) { *self = 1; }
 GSY_RULE_IF(flaky_guard, moody, *self &&is_odd_process()) { GSY_FAIL(t, "ran"); }

@@ -97,6 +97,25 @@ TEST(static_state_is_named_with_its_remedy) {
     assert_int_equal(judge(CRASHES " static_state_isolated").cases, 20);
 }
 
+TEST(slow_cases_can_be_skipped_but_prove_nothing) {
+    enter_scratch();
+    verdict run = judge(CRASHES " often_slow --seed 1");
+    assert_int_equal(run.exit_status, 0);
+    assert_in_range(run.cases, 1, 11);
+    assert_int_equal(run.cases + count_of(run, "slow cases"), 12);
+    assert_int_equal(judge(CRASHES " always_slow").exit_status, 3);
+}
+
+TEST(a_skipped_flaky_failure_does_not_hide_its_bug) {
+    enter_scratch();
+    verdict run = judge(CRASHES " forgiven --seed 1 --cases 3");
+    assert_int_equal(run.exit_status, 3);
+    assert_contains(run.out, "seen, but not again in a fresh process");
+    run = judge(CRASHES " forgiven --seed 1");
+    assert_string_equal(run.kind, "check");
+    assert_string_equal(run.trace, "x=77");
+}
+
 TEST(a_guard_or_draw_that_differs_is_flaky_at_its_step) {
     enter_scratch();
     verdict run = judge(CRASHES " flaky_guard --no-db");
@@ -163,6 +182,8 @@ int main(void) {
         cmocka_unit_test(clean_ups_run_however_the_case_ends),
         cmocka_unit_test(a_timeout_is_confirmed_before_it_is_reported),
         cmocka_unit_test(static_state_is_named_with_its_remedy),
+        cmocka_unit_test(slow_cases_can_be_skipped_but_prove_nothing),
+        cmocka_unit_test(a_skipped_flaky_failure_does_not_hide_its_bug),
         cmocka_unit_test(a_guard_or_draw_that_differs_is_flaky_at_its_step),
         cmocka_unit_test(only_the_final_case_is_heard),
         cmocka_unit_test(slow_shrinking_stops_at_its_budget_with_the_best_so_far),
