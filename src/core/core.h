@@ -17,6 +17,7 @@
 /* ---- test.c: what a front hands to the runner */
 
 typedef struct gsy_shrinker gsy_shrinker;
+typedef struct gsy_graph gsy_graph;
 
 /* A front's hooks each get the test's `data`, and may be NULL. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     bool (*has_step)(const void *data, const char *name); /* to refuse a misspelt saved case */
     void (*shrink)(gsy_shrinker *shrinker, void *data);   /* an extra pass, in the supervisor */
     void (*finish)(gsy_case *t, void *data); /* after the search, there too, to read the tallies */
+    void (*graph)(gsy_case *t, void *data, gsy_graph *graph); /* likewise, after any run */
     void (*release)(void *data);
 } gsy_front;
 

@@ -36,6 +36,26 @@ static void json_count(FILE *out, const gsy_count *count) {
             count->rejected);
 }
 
+static void json_graph(FILE *out, const gsy_graph *graph) {
+    fputs(",\n   \"graph\": {\"states\": [", out);
+    for (size_t i = 0; i < graph->state_count; i++) {
+        json_text(out, i ? ",\n    {\"name\": " : "\n    {\"name\": ", graph->states[i].name);
+        json_text(out, ", \"kind\": ", graph->states[i].kind);
+        fprintf(out, ", \"count\": %" PRIu64 "}", graph->states[i].visits);
+    }
+    fputs("], \"transitions\": [", out);
+    for (size_t i = 0; i < graph->transition_count; i++) {
+        const gsy_graph_transition *transition = &graph->transitions[i];
+        json_text(out, i ? ",\n    {\"from\": " : "\n    {\"from\": ",
+                  graph->states[transition->from].name);
+        json_text(out, ", \"to\": ", graph->states[transition->to].name);
+        json_text(out, ", \"action\": ", transition->action);
+        fprintf(out, ", \"priority\": %" PRIu32 ", \"disabled\": %s, \"count\": %" PRIu64 "}",
+                transition->priority, transition->disabled ? "true" : "false", transition->taken);
+    }
+    fputs("]}", out);
+}
+
 static void json_result(FILE *out, const gsy_result *result) {
     static const char *const statuses[] = {"passed", "failed", "inconclusive"};
     gsy_status status = gsy_result_status(result);
@@ -60,7 +80,9 @@ static void json_result(FILE *out, const gsy_result *result) {
     fputs("],\n   \"notes\": [", out);
     for (size_t i = 0; i < result->remark_count; i++)
         json_text(out, i ? ", " : "", result->remarks[i]);
-    fputs("]}", out);
+    fputc(']', out);
+    if (result->graph.state_count) json_graph(out, &result->graph);
+    fputc('}', out);
 }
 
 void gsy_write_json_report(FILE *out, const gsy_result *results, size_t count) {

@@ -24,6 +24,27 @@ typedef struct {
     uint64_t hits, rejected;
 } gsy_count;
 
+typedef struct {
+    char *name;
+    const char *kind; /* regular, initial, final, decision or choice; not owned */
+    uint64_t visits;
+} gsy_graph_state;
+
+typedef struct {
+    size_t from, to; /* indexes of states */
+    char *action;    /* NULL if it is empty */
+    uint32_t priority;
+    bool disabled;
+    uint64_t taken;
+} gsy_graph_transition;
+
+/* A state graph, with the counts of the search. Other tests have no states. */
+struct gsy_graph {
+    gsy_graph_state *states;
+    gsy_graph_transition *transitions;
+    size_t state_count, transition_count;
+};
+
 typedef enum { GSY_STATUS_PASSED, GSY_STATUS_FAILED, GSY_STATUS_INCONCLUSIVE } gsy_status;
 
 typedef struct {
@@ -37,6 +58,7 @@ typedef struct {
     size_t failure_count, failure_capacity;
     gsy_count *counts;
     size_t count_count;
+    gsy_graph graph;
     char **remarks;
     size_t remark_count, remark_capacity;
 } gsy_result;
@@ -78,6 +100,10 @@ gsy_progress gsy_progress_start(void);
 bool gsy_progress_due(gsy_progress *progress, bool worth_logging);
 void gsy_progress_show(gsy_progress *progress, const char *format, ...) GSY_PRINTF_(2, 3);
 void gsy_progress_clear(gsy_progress *progress);
+
+/* ---- graphviz.c */
+
+void gsy_write_graphviz_report(FILE *out, const gsy_result *results, size_t count);
 
 /* ---- json.c */
 

@@ -32,6 +32,12 @@ void gsy_result_free(gsy_result *result) {
     }
     for (size_t i = 0; i < result->remark_count; i++)
         free(result->remarks[i]);
+    for (size_t i = 0; i < result->graph.state_count; i++)
+        free(result->graph.states[i].name);
+    for (size_t i = 0; i < result->graph.transition_count; i++)
+        free(result->graph.transitions[i].action);
+    free(result->graph.states);
+    free(result->graph.transitions);
     free(result->failures);
     free(result->counts);
     free(result->remarks);

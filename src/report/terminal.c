@@ -86,6 +86,19 @@ static void print_counts(FILE *out, const gsy_result *result) {
     }
 }
 
+static void print_graph_coverage(FILE *out, const gsy_graph *graph) {
+    size_t visited = 0, taken = 0, enabled = 0;
+    for (size_t i = 0; i < graph->state_count; i++)
+        visited += graph->states[i].visits > 0;
+    for (size_t i = 0; i < graph->transition_count; i++) {
+        taken += graph->transitions[i].taken > 0;
+        enabled += graph->transitions[i].taken || !graph->transitions[i].disabled;
+    }
+    if (graph->state_count)
+        fprintf(out, "  covered %zu of %zu states and %zu of %zu transitions\n", visited,
+                graph->state_count, taken, enabled);
+}
+
 static void print_totals(FILE *out, const gsy_result *result) {
     fprintf(out, "%" PRIu64 " case%s", result->cases, plural(result->cases));
     if (result->discarded) fprintf(out, " (%" PRIu64 " more discarded)", result->discarded);
@@ -110,6 +123,7 @@ void gsy_print_summary(FILE *out, const gsy_result *result) {
     }
     if (totals) print_totals(out, result);
     if (totals && !result->brief) print_counts(out, result);
+    if (totals && !result->brief) print_graph_coverage(out, &result->graph);
     for (size_t i = 0; i < result->remark_count; i++)
         print_lines(out, "  note: ", "        ", result->remarks[i]);
     fflush(out);

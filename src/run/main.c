@@ -73,9 +73,13 @@ static bool select_tests(test_list *list, const gsy_settings *settings) {
            (!settings->replay || select_by_file(list, settings->replay));
 }
 
-static bool save_json(const char *path, const gsy_result *results, size_t count) {
+typedef void report_format(FILE *out, const gsy_result *results, size_t count);
+
+static bool save_report(const char *path, report_format *write, const gsy_result *results,
+                        size_t count) {
+    if (!path) return true;
     FILE *file = fopen(path, "w");
-    if (file) gsy_write_json_report(file, results, count);
+    if (file) write(file, results, count);
     if (file && !(ferror(file) | fclose(file))) return true;
     gsy_print_error("cannot write %s: %s", path, strerror(errno));
     return false;
@@ -99,7 +103,8 @@ static int run_tests(const test_list *list, const gsy_settings *settings) {
         seen[gsy_result_status(result)] = true;
         misused |= result->error != NULL;
     }
-    bool unwritten = settings->json && !save_json(settings->json, results, list->count);
+    bool unwritten = !save_report(settings->json, gsy_write_json_report, results, list->count);
+    unwritten |= !save_report(settings->graphviz, gsy_write_graphviz_report, results, list->count);
     gsy_signals_restore();
     for (size_t i = 0; i < list->count; i++)
         gsy_result_free(&results[i]);

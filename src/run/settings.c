@@ -41,6 +41,7 @@ static const command_flag standard_flags[] = {
      SETTING(FLAG_TEXT, database)},
     {"no-db", NULL, "neither save failures nor try saved ones", SETTING(FLAG_SWITCH, no_database)},
     {"json", "FILE", "write the results as JSON", SETTING(FLAG_TEXT, json)},
+    {"graphviz", "FILE", "write each state graph with its counts", SETTING(FLAG_TEXT, graphviz)},
     {"list", NULL, "print the names of the tests", SETTING(FLAG_SWITCH, list)},
     {"help", NULL, "print this", SETTING(FLAG_SWITCH, help)},
     {"version", NULL, "print gainsay's version", SETTING(FLAG_SWITCH, version)},

@@ -1,0 +1,119 @@
+/* State graphs. build.c records what the user asks for, link.c turns that into edges, validate.c
+ * judges them, wander.c walks them, shortcut.c shrinks walks, and coverage.c tells what was seen.
+ */
+#ifndef GSY_FSM_H
+#define GSY_FSM_H
+
+#include "shrink/shrink.h"
+
+#include <gainsay/fsm.h>
+
+enum { GSY_FSM_DEFAULT_STEPS = 100, GSY_FSM_EDGE_LIMIT = 10000 };
+#define GSY_FSM_FAR UINT32_MAX
+
+typedef enum { GSY_TO_FINAL, GSY_TO_UNVISITED, GSY_FSM_GOALS } gsy_fsm_goal;
+
+typedef struct {
+    char *name;
+    gsy_guard *guard;
+    gsy_action *run; /* NULL until it is declared */
+    void *data;
+    bool disabled, disabled_between_cases;
+} gsy_fsm_named_action;
+
+typedef struct {
+    gsy_guard *holds;
+    void *data;
+} gsy_fsm_condition;
+
+/* A transition. Its label names its step, and leaves out the state that it starts from, so that a
+ * step keeps its meaning when the steps before it are deleted. */
+typedef struct {
+    gsy_state *from, *to;
+    const gsy_fsm_named_action *action; /* NULL if it is empty */
+    char *label;
+    uint32_t priority;
+    uint32_t attempts; /* to take it because it was unvisited */
+    uint64_t weight;
+    gsy_tally *tally; /* NULL if its priority is 0 */
+} gsy_fsm_edge;
+
+struct gsy_state {
+    gsy_fsm *fsm;
+    char *name;
+    size_t id, index;
+    gsy_state_options options;
+    bool is_used; /* so it must be declared */
+    gsy_fsm_condition precondition, precondition_between_cases;
+    gsy_fsm_edge *edges;
+    size_t edge_count, edge_capacity;
+    uint64_t total_weight;
+    uint32_t distance[GSY_FSM_GOALS]; /* in steps, if every guard held */
+    gsy_tally *visits;
+};
+
+/* One call that adds transitions. A NULL `from` is every state; a NULL `to` stays. */
+typedef struct {
+    gsy_state *from, *to;
+    const gsy_fsm_named_action *action;
+    uint32_t priority;
+    bool to_all;
+    gsy_state **except;
+    size_t except_count;
+} gsy_fsm_request;
+
+struct gsy_fsm {
+    gsy_test *test;
+    size_t data_size;
+    gsy_phases phases;
+    gsy_rules invariants;
+    gsy_state **states;
+    gsy_fsm_named_action **actions;
+    gsy_fsm_request *requests;
+    size_t state_count, state_capacity, declared_count;
+    size_t action_count, action_capacity, request_count, request_capacity;
+    bool favours_unvisited;
+
+    /* Set by linking. */
+    gsy_state *initial, *final;
+    size_t edge_count;
+    uint32_t shortest_walk;
+    bool is_linked;
+    uint64_t epoch;
+
+    /* Set while a case runs. */
+    gsy_case *t;
+    gsy_state *current;
+    bool changed_in_case, distances_stale, unvisited_stale;
+};
+
+/* ---- link.c */
+
+/* Returns false, leaving some out, if there are too many edges. */
+bool gsy_fsm_link(gsy_fsm *fsm);
+void gsy_fsm_unlink(gsy_fsm *fsm);
+
+static inline bool gsy_fsm_is_enabled(const gsy_fsm_edge *edge) {
+    return edge->priority && !(edge->action && edge->action->disabled);
+}
+
+/* Distances, over the edges that `counts` accepts: from those at 0 to the rest, and all to the
+ * final state. */
+typedef bool gsy_fsm_filter(const gsy_fsm_edge *edge);
+void gsy_fsm_spread(gsy_fsm *fsm, gsy_fsm_goal goal, gsy_fsm_filter *counts);
+void gsy_fsm_measure(gsy_fsm *fsm, gsy_fsm_filter *counts);
+
+/* ---- The front's hooks, and the body of its test */
+
+void gsy_fsm_validate(gsy_test *test, void *data);
+void gsy_fsm_run_case(gsy_case *t, void *data);
+void gsy_fsm_shorten(gsy_shrinker *s, void *data);
+void gsy_fsm_describe(gsy_case *t, void *data, gsy_graph *graph);
+
+/* ---- coverage.c */
+
+void gsy_fsm_find_tallies(gsy_fsm *fsm, gsy_case *t);
+bool gsy_fsm_is_unvisited(const gsy_fsm_edge *edge);
+void gsy_fsm_measure_unvisited(gsy_fsm *fsm);
+
+#endif

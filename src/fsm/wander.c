@@ -1,0 +1,227 @@
+/* Walking a graph. A walk goes by the priorities among the edges from which the final state is
+ * still within its budget, and heads straight for that state when none is. A replay follows its
+ * plan, skips what cannot be taken, and heads there too when the plan ends: so every case that the
+ * shrinker sees is a valid walk. */
+#include "fsm/fsm.h"
+
+#include <inttypes.h>
+
+enum { WANDER_BLIND_TRIES = 3, WANDER_PATIENCE = 16, WANDER_REJECTION_LIMIT = 200 };
+
+typedef struct {
+    gsy_fsm *fsm;
+    gsy_case *t;
+    void *self;
+    size_t taken, budget, limit;
+    size_t rejections; /* since the last step */
+    bool is_thwarted;  /* a guard has barred the straight way to the final state */
+    bool has_plan;
+    gsy_fsm_edge *edge;
+    gsy_node *step; /* set while the action of `edge` runs */
+} wanderer;
+
+static bool may_enter(const wanderer *walk, const gsy_state *state, uint32_t label) {
+    if (!state->precondition.holds) return true;
+    gsy_doing(walk->t, GSY_IN_GUARD, label);
+    return state->precondition.holds(walk->self, state->precondition.data);
+}
+
+static bool may_take(const wanderer *walk, const gsy_fsm_edge *edge) {
+    if (!gsy_fsm_is_enabled(edge)) return false;
+    if (edge->to != edge->from && !may_enter(walk, edge->to, edge->tally->name)) return false;
+    if (!edge->action || !edge->action->guard) return true;
+    gsy_doing(walk->t, GSY_IN_GUARD, edge->tally->name);
+    return edge->action->guard(walk->self, edge->action->data);
+}
+
+/* ---- Preferences: each gives an edge its weight in a lottery. */
+
+typedef uint64_t edge_preference(const wanderer *walk, const gsy_fsm_edge *edge);
+
+static uint64_t prefer_affordable(const wanderer *walk, const gsy_fsm_edge *edge) {
+    return walk->taken + edge->to->distance[GSY_TO_FINAL] < walk->budget ? edge->weight : 0;
+}
+
+static uint64_t prefer_unvisited(const wanderer *walk, const gsy_fsm_edge *edge) {
+    bool leads_there =
+        edge->to->distance[GSY_TO_UNVISITED] < edge->from->distance[GSY_TO_UNVISITED];
+    return prefer_affordable(walk, edge) && (leads_there || gsy_fsm_is_unvisited(edge));
+}
+
+static uint64_t prefer_homeward(const wanderer *walk GSY_UNUSED_, const gsy_fsm_edge *edge) {
+    return edge->to->distance[GSY_TO_FINAL] < edge->from->distance[GSY_TO_FINAL] ? edge->weight : 0;
+}
+
+static uint64_t prefer_none(const wanderer *walk GSY_UNUSED_, const gsy_fsm_edge *edge) {
+    return edge->to->distance[GSY_TO_FINAL] != GSY_FSM_FAR ||
+           edge->from->distance[GSY_TO_FINAL] == GSY_FSM_FAR;
+}
+
+static gsy_fsm_edge *draw_edge(const wanderer *walk, edge_preference *prefer) {
+    const gsy_state *state = walk->fsm->current;
+    gsy_fsm_edge *chosen = NULL;
+    uint64_t total = 0;
+    for (size_t i = 0; i < state->edge_count; i++) {
+        uint64_t weight = prefer(walk, &state->edges[i]);
+        if (!weight || !may_take(walk, &state->edges[i])) continue;
+        total += weight;
+        if (gsy_scale(gsy_random(&walk->t->random), total) < weight) chosen = &state->edges[i];
+    }
+    return chosen;
+}
+
+/* The same chances as draw_edge gives, usually for one guard's evaluation instead of all. */
+static gsy_fsm_edge *draw_affordable_edge(const wanderer *walk) {
+    const gsy_state *state = walk->fsm->current;
+    for (int tries = 0; tries < WANDER_BLIND_TRIES; tries++) {
+        uint64_t point = gsy_scale(gsy_random(&walk->t->random), state->total_weight);
+        gsy_fsm_edge *edge = state->edges;
+        for (; point >= edge->weight; edge++)
+            point -= edge->weight;
+        if (prefer_affordable(walk, edge) && may_take(walk, edge)) return edge;
+    }
+    return draw_edge(walk, prefer_affordable);
+}
+
+static gsy_fsm_edge *draw_unvisited_edge(const wanderer *walk) {
+    gsy_fsm *fsm = walk->fsm;
+    if (fsm->unvisited_stale) gsy_fsm_measure_unvisited(fsm);
+    if (fsm->current->distance[GSY_TO_UNVISITED] == GSY_FSM_FAR ||
+        gsy_random(&walk->t->random) % 8 == 0)
+        return NULL;
+    for (size_t i = 0; i < fsm->current->edge_count; i++) {
+        gsy_fsm_edge *edge = &fsm->current->edges[i];
+        if (!gsy_fsm_is_unvisited(edge)) continue;
+        edge->attempts++;
+        fsm->unvisited_stale = true;
+    }
+    return draw_edge(walk, prefer_unvisited);
+}
+
+static gsy_fsm_edge *choose_edge(wanderer *walk) {
+    gsy_fsm *fsm = walk->fsm;
+    uint64_t *random = &walk->t->random;
+    if (fsm->distances_stale) gsy_fsm_measure(fsm, gsy_fsm_is_enabled);
+    fsm->distances_stale = false;
+
+    gsy_fsm_edge *edge = NULL;
+    if (walk->rejections >= WANDER_PATIENCE && gsy_random(random) % 2)
+        return draw_edge(walk, prefer_none);
+    if (fsm->favours_unvisited && walk->budget) edge = draw_unvisited_edge(walk);
+    if (!edge && walk->taken < walk->budget) edge = draw_affordable_edge(walk);
+    /* What lifts a guard on the way home may lie on a detour. */
+    if (!edge && !(walk->is_thwarted && gsy_random(random) % 4 == 0))
+        edge = draw_edge(walk, prefer_homeward);
+    if (edge) return edge;
+    walk->is_thwarted = true;
+    return draw_edge(walk, prefer_none);
+}
+
+static void take_edge(wanderer *walk, gsy_fsm_edge *edge, const gsy_node *planned) {
+    gsy_case *t = walk->t;
+    gsy_node *step = walk->step = gsy_step_open(t, edge->tally, planned);
+    walk->edge = edge;
+    if (edge->action) edge->action->run(t, walk->self, edge->action->data);
+    walk->step = NULL;
+    if (edge->action && edge->to != edge->from && !may_enter(walk, edge->to, edge->tally->name))
+        gsy_misuse(t,
+                   "action `%s` made the precondition of state `%s` false on its way there; give "
+                   "the action a guard, or lead it to a decision state",
+                   edge->action->name, edge->to->name);
+    if (edge->to != edge->from) edge->to->visits->hits += t->counting;
+    walk->fsm->current = edge->to;
+    walk->rejections = 0;
+    walk->taken++;
+    if (GSY_UNLIKELY(t->after_step)) t->after_step(t);
+    gsy_check_invariants(t, &walk->fsm->invariants, walk->self);
+    gsy_step_close(t, step);
+}
+
+static bool may_go_on(const wanderer *walk) {
+    return walk->fsm->current != walk->fsm->final && walk->taken < walk->limit;
+}
+
+static void follow_planned_edges(wanderer *walk) {
+    for (const gsy_node *planned; may_go_on(walk) && (planned = gsy_planned_step(walk->t));) {
+        const gsy_state *state = walk->fsm->current;
+        for (gsy_fsm_edge *edge = state->edges; edge < state->edges + state->edge_count; edge++)
+            if (edge->priority && edge->tally->name == planned->label && may_take(walk, edge))
+                take_edge(walk, edge, planned);
+    }
+    walk->has_plan = false;
+    /* The search may have ended in a guard that crashed, which no step records. */
+    for (size_t i = 0; may_go_on(walk) && i < walk->fsm->current->edge_count; i++)
+        may_take(walk, &walk->fsm->current->edges[i]);
+}
+
+static void take_edges(gsy_case *t GSY_UNUSED_, void *data) {
+    wanderer *walk = data;
+    if (walk->has_plan) follow_planned_edges(walk);
+    for (gsy_fsm_edge *edge; may_go_on(walk) && (edge = choose_edge(walk));)
+        take_edge(walk, edge, NULL);
+}
+
+/* Distances take no account of guards, so most walks keep a quarter of their steps in hand. A graph
+ * that turns out to need more of them gets some shorter walks too. */
+static size_t choose_budget(gsy_case *t, size_t limit) {
+    if (!gsy_searching(t)) return 0;
+    uint64_t bits = gsy_random(&t->random);
+    if (bits % 4 == 0) return gsy_scale(bits, limit + 1);
+    return limit - limit / 4;
+}
+
+/* A walk that is cut short has not kept to the protocol, so it says nothing about what is left. */
+static GSY_NORETURN_ void discard_walk(const wanderer *walk) {
+    char reason[512];
+    snprintf(reason, sizeof reason, "some walks were discarded in state `%.200s`: %s",
+             walk->fsm->current->name,
+             walk->taken < walk->limit ? "no transition could be taken"
+                                       : "they ran out of steps before the final state");
+    gsy_tally_find(walk->t, GSY_TALLY_WARNING, NULL, reason)->hits += walk->t->counting;
+    gsy_reject_(walk->t);
+}
+
+static void wander(gsy_case *t, void *self, void *data) {
+    gsy_fsm *fsm = data;
+    wanderer walk = {.fsm = fsm, .t = t, .self = self, .has_plan = !gsy_searching(t)};
+    walk.limit = gsy_max_steps(t, fsm->test, GSY_FSM_DEFAULT_STEPS);
+    walk.budget = choose_budget(t, walk.limit);
+    if (fsm->shortest_walk > walk.limit)
+        gsy_misuse(t, "the shortest walk has %" PRIu32 " steps, but max_steps is %zu",
+                   fsm->shortest_walk, walk.limit);
+    gsy_assume(t, may_enter(&walk, fsm->initial, gsy_intern(t, fsm->initial->name)));
+    fsm->current = fsm->initial;
+    fsm->initial->visits->hits += t->counting;
+    gsy_check_invariants(t, &fsm->invariants, self);
+
+    for (gsy_ending ending; (ending = gsy_protect(t, take_edges, &walk));) {
+        if (ending != GSY_REJECTED || !walk.step) gsy_leave(t, ending);
+        gsy_step_reject(t, walk.edge->tally, walk.step);
+        walk.step = NULL;
+        if (walk.has_plan) continue;
+        if (++walk.rejections > WANDER_REJECTION_LIMIT + 8 * fsm->current->edge_count) break;
+        if (gsy_recorded(t) > GSY_NODE_LIMIT / 2) break;
+    }
+    if (fsm->current != fsm->final) discard_walk(&walk);
+}
+
+static void end_fsm_case(void *data) {
+    gsy_fsm *fsm = data;
+    fsm->t = NULL;
+    fsm->current = NULL;
+    if (!fsm->changed_in_case) return;
+    for (size_t i = 0; i < fsm->action_count; i++)
+        fsm->actions[i]->disabled = fsm->actions[i]->disabled_between_cases;
+    for (size_t i = 0; i < fsm->state_count; i++)
+        fsm->states[i]->precondition = fsm->states[i]->precondition_between_cases;
+    fsm->changed_in_case = false;
+    fsm->distances_stale = fsm->unvisited_stale = true;
+}
+
+void gsy_fsm_run_case(gsy_case *t, void *data) {
+    gsy_fsm *fsm = data;
+    if (fsm->epoch != t->epoch) gsy_fsm_find_tallies(fsm, t);
+    fsm->t = t;
+    gsy_defer(t, end_fsm_case, fsm);
+    gsy_phases_run(t, &fsm->phases, gsy_alloc(t, fsm->data_size), wander, fsm);
+}
