@@ -40,9 +40,8 @@ static struct {
 
 /* ---- What the scheduler calls */
 
-static void write_departure(void *t, const gsy_departure *departure) {
-    const uint64_t row[] = {departure->thread, departure->command, departure->point,
-                            departure->target};
+static void write_departure(void *t, gsy_departure departure) {
+    const uint64_t row[] = {departure.thread, departure.command, departure.point, departure.target};
     gsy_aside_write(t, &gsy_schedule_aside, row);
 }
 

@@ -133,8 +133,12 @@ static void pick_locations(uint32_t count) {
     }
     if (!seen) return;
     profile.location_count = GSY_MIN(seen, PROFILE_LOCATIONS_MAX);
-    for (size_t i = 0; i < profile.location_count; i++)
-        describe_location(&profile.locations[i], picked[i], count);
+    for (size_t i = 0; i < profile.location_count; i++) {
+        if (i && picked[i] == picked[i - 1])
+            profile.locations[i] = profile.locations[i - 1];
+        else
+            describe_location(&profile.locations[i], picked[i], count);
+    }
 }
 
 void gsy_end_profile(void) {

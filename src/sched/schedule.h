@@ -7,7 +7,7 @@
  *
  *   scheduler.c                      points, the default policy, starting and leaving a run
  *   carrier.c fibers.c real_threads.c  what a scheduled thread runs on
- *   spin.c time.c                    spin detection, virtual time
+ *   spin.h time.c                    spin detection, virtual time
  *   threads.c specific.c locks.c conditions.c semaphores.c once.c c11.c   libc's calls
  *   accesses.c atomics.c strings.c heap.c  the calls that instrumentation adds
  *   strategy.h                       who runs next, with one file for each strategy
@@ -114,7 +114,7 @@ typedef struct {
     void (*body)(void *context);
     void *context;
     /* These are called on whichever thread is running. All but `fault` may be NULL. */
-    void (*departed)(void *context, const gsy_departure *departure);
+    void (*departed)(void *context, gsy_departure departure);
     void (*stepped)(void *context, const gsy_moment *moment, gsy_wake wake);
     void (*switched)(void *context, const gsy_moment *next, gsy_switch_reason why, uint32_t to);
     /* If this returns, the run ends. */

@@ -1,3 +1,4 @@
+#include "sched/spin.h"
 #include "sched/strategy.h"
 
 enum {
@@ -156,7 +157,7 @@ static void record_departure(const gsy_decision *decision, const gsy_thread *cho
     gsy_departure departure = {self->number, self->initialisers ? GSY_COMMAND_ONCE : self->command,
                                self->point, chosen->number};
     if (scheduler.schedule->departed)
-        scheduler.schedule->departed(scheduler.schedule->context, &departure);
+        scheduler.schedule->departed(scheduler.schedule->context, departure);
 }
 
 static gsy_thread *choose_thread(gsy_thread *self, gsy_switch_reason reason) {
@@ -195,7 +196,7 @@ static void decide_at_point(gsy_thread *self, gsy_switch_reason reason) {
     if (GSY_UNLIKELY(scheduler.leaving)) follow_leaver();
 }
 
-static void note_progress(gsy_thread *self) {
+static inline __attribute__((always_inline)) void note_progress(gsy_thread *self) {
     gsy_operation operation = self->next.operation;
     self->spinning = gsy_spins(&self->spins[self->initialisers > 0], &self->next);
     if (GSY_LIKELY(!self->spinning)) {
@@ -209,7 +210,8 @@ static void note_progress(gsy_thread *self) {
     }
 }
 
-static gsy_switch_reason reason_to_switch(const gsy_thread *self) {
+static inline __attribute__((always_inline)) gsy_switch_reason
+reason_to_switch(const gsy_thread *self) {
     if (self->wait && !gsy_is_runnable(self)) return GSY_SWITCH_WAITS;
     if (self->next.operation == GSY_OP_YIELD) return GSY_SWITCH_YIELDS;
     if (self->spinning) return GSY_SWITCH_SPINS;

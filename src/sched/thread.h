@@ -23,6 +23,8 @@ typedef struct {
     uint32_t count, lap, repeats;
 } gsy_spin;
 
+static inline void gsy_forget_laps(gsy_spin *spin) { spin->count = spin->lap = spin->repeats = 0; }
+
 typedef struct gsy_thread gsy_thread;
 typedef bool gsy_ready(const gsy_thread *thread);
 
@@ -101,12 +103,6 @@ GSY_NORETURN_ void gsy_raise_fault(gsy_fault fault, const char *message);
 /* ---- explain.c */
 
 gsy_moment gsy_moment_of(const gsy_thread *thread);
-
-/* ---- spin.c */
-
-/* Notes a point. True if the thread is going round a loop in which nothing changes. */
-bool gsy_spins(gsy_spin *spin, const gsy_event *event);
-static inline void gsy_forget_laps(gsy_spin *spin) { spin->count = spin->lap = spin->repeats = 0; }
 
 /* ---- time.c. Virtual nanoseconds since the run began. */
 

@@ -1,6 +1,9 @@
 /* A thread spins when it repeats a lap of points at the same sites and addresses, and finds the
  * same values there as last time. Only equality is asked of addresses, so that the verdict is the
- * same in every process. */
+ * same in every process. This runs at every point, so it is inline. */
+#ifndef GSY_SPIN_H
+#define GSY_SPIN_H
+
 #include "sched/thread.h"
 
 enum { SPIN_SEARCH_INTERVAL = 4, SPIN_REPEATS_MIN = 4 };
@@ -13,7 +16,7 @@ typedef union __attribute__((packed, may_alias)) {
 } unaligned_word;
 
 /* The thread has touched this memory before, from this site, and is about to again. */
-__attribute__((no_sanitize("address", "undefined"))) static uint64_t
+__attribute__((no_sanitize("address", "undefined"))) static inline uint64_t
 peek_value(const gsy_event *event) {
     if (!gsy_is_access(event)) return 0;
     const unaligned_word *words = event->object;
@@ -23,14 +26,16 @@ peek_value(const gsy_event *event) {
     return event->size >= 2 ? words->quarter : event->size ? words->byte : 0;
 }
 
-static uint32_t find_lap(const gsy_spin *spin, uint64_t place) {
+static inline uint32_t find_lap(const gsy_spin *spin, uint64_t place) {
     uint32_t longest = GSY_MIN(spin->count, GSY_LAP_MAX);
     for (uint32_t lap = 1; lap <= longest; lap++)
         if (spin->places[(spin->count - lap) % GSY_LAP_MAX] == place) return lap;
     return 0;
 }
 
-bool gsy_spins(gsy_spin *spin, const gsy_event *event) {
+/* Notes a point. True if the thread is going round a loop in which nothing changes. */
+static inline __attribute__((always_inline)) bool gsy_spins(gsy_spin *spin,
+                                                            const gsy_event *event) {
     uint64_t place = (uintptr_t)event->site * 0x9e3779b97f4a7c15U + (uintptr_t)event->object;
     uint64_t value = 0x9e3779b97f4a7c15U; /* stands for one that was not read */
     if (!spin->lap && spin->count % SPIN_SEARCH_INTERVAL == SPIN_SEARCH_INTERVAL - 1)
@@ -48,3 +53,5 @@ bool gsy_spins(gsy_spin *spin, const gsy_event *event) {
     spin->values[spin->count++ % GSY_LAP_MAX] = value;
     return spin->repeats >= GSY_MAX(spin->lap, SPIN_REPEATS_MIN);
 }
+
+#endif
