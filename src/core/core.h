@@ -36,6 +36,7 @@ struct gsy_test {
     void *data;
     const gsy_front *front;
     char *problem; /* the mistakes made in building it, joined by "; " */
+    bool one_case; /* it was given the case to run, so saved ones are not tried */
     gsy_test *next;
 };
 

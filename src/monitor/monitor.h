@@ -279,4 +279,8 @@ void gsy_monitor_write_item(FILE *out, const gsy_monitor *monitor, const gsy_ite
 void gsy_monitor_write_count(FILE *out, uint64_t count,
                              const char *noun); /* "1 item", "no items" */
 
+/* ---- watch.c: gsy_watch for a front, whose specification stays its user's */
+
+gsy_monitor *gsy_watch_monitor(gsy_case *t, const char *name, gsy_monitor *monitor);
+
 #endif

@@ -74,10 +74,7 @@ static void free_with_case(void *data) {
     gsy_monitor_free(monitor);
 }
 
-gsy_monitor *gsy_watch(gsy_case *t, const char *name, gsy_spec *spec,
-                       const gsy_monitor_options *options) {
-    gsy_monitor *monitor = gsy_monitor_new(gsy_spec_keep(spec), options);
-    gsy_spec_free(spec);
+gsy_monitor *gsy_watch_monitor(gsy_case *t, const char *name, gsy_monitor *monitor) {
     gsy_defer(t, free_with_case, monitor);
     if (!name) gsy_misuse(t, "gsy_watch: the name is NULL");
     size_t size = strlen(name) + 1;
@@ -88,4 +85,11 @@ gsy_monitor *gsy_watch(gsy_case *t, const char *name, gsy_spec *spec,
     gsy_defer(t, conclude_with_case, monitor);
     if (monitor->error) judge_for_test(monitor);
     return monitor;
+}
+
+gsy_monitor *gsy_watch(gsy_case *t, const char *name, gsy_spec *spec,
+                       const gsy_monitor_options *options) {
+    gsy_monitor *monitor = gsy_monitor_new(gsy_spec_keep(spec), options);
+    gsy_spec_free(spec);
+    return gsy_watch_monitor(t, name, monitor);
 }

@@ -134,6 +134,7 @@ static void replay_stored(gsy_campaign *campaign, const char *path) {
 }
 
 void gsy_replay_saved(gsy_campaign *campaign) {
+    if (campaign->test->one_case) return;
     for (size_t i = 0; i < pasted_count && wants_more(campaign); i++)
         replay_pasted(campaign, &pasted_cases[i]);
     if (campaign->settings->no_database) return;

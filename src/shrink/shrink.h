@@ -41,6 +41,7 @@ struct gsy_shrinker {
     gsy_trial trial;   /* of the last try, which may have been answered from the cache */
     uint64_t runs, tries, improvements;
     uint64_t budget, run_limit, try_limit; /* of the current pass; an improvement renews them */
+    uint64_t front_memo;                   /* for the front's pass, from one call to the next */
     bool stopped;
     bool ties_equals;                      /* see gsy_assign */
     gsy_tape near_misses[GSY_NEAR_MISSES]; /* see swap.c */
