@@ -159,8 +159,8 @@ void gsy_state_precondition(gsy_state *state, gsy_guard *guard_or_null, void *da
         state->precondition_between_cases = state->precondition;
 }
 
-static void add_request(gsy_fsm *fsm, gsy_fsm_request request, const char *action, const char *next,
-                        const char *const *except) {
+static void request_edges(gsy_fsm *fsm, gsy_fsm_request request, const char *action,
+                          const char *next, const char *const *except) {
     reshape_fsm(fsm);
     if (action) request.action = action_named(fsm, action);
     if (next) request.to = use_state(gsy_fsm_find(fsm, next));
@@ -175,16 +175,16 @@ static void add_request(gsy_fsm *fsm, gsy_fsm_request request, const char *actio
 void gsy_state_transition(gsy_state *state, const char *action, const char *next,
                           uint32_t priority) {
     gsy_fsm_request request = {.from = use_state(state), .priority = priority};
-    add_request(state->fsm, request, action, next, NULL);
+    request_edges(state->fsm, request, action, next, NULL);
 }
 
 void gsy_fsm_add_to_all(gsy_fsm *fsm, const char *action, const char *next, uint32_t priority,
                         const char *const *except) {
-    add_request(fsm, (gsy_fsm_request){.priority = priority}, action, next, except);
+    request_edges(fsm, (gsy_fsm_request){.priority = priority}, action, next, except);
 }
 
 void gsy_state_lead_to_all(gsy_state *state, const char *action, uint32_t priority,
                            const char *const *except) {
     gsy_fsm_request request = {.from = use_state(state), .priority = priority, .to_all = true};
-    add_request(state->fsm, request, action, NULL, except);
+    request_edges(state->fsm, request, action, NULL, except);
 }

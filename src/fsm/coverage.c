@@ -3,7 +3,8 @@
 
 #include "report/report.h"
 
-/* After this many attempts an edge stops luring walks, since its guard may never hold. */
+/* After this many attempts an edge stops luring walks, to itself or beyond, since its guard may
+ * never hold. */
 enum { UNVISITED_ATTEMPT_LIMIT = 256 };
 
 static void find_state_tallies(gsy_state *state, gsy_case *t) {
@@ -25,9 +26,14 @@ void gsy_fsm_find_tallies(gsy_fsm *fsm, gsy_case *t) {
     fsm->epoch = t->epoch;
 }
 
+static bool is_passable(const gsy_fsm_edge *edge) {
+    return gsy_fsm_is_enabled(edge) &&
+           (edge->tally->hits ||
+            edge->attempts < UNVISITED_ATTEMPT_LIMIT + 2 * edge->from->edge_count);
+}
+
 bool gsy_fsm_is_unvisited(const gsy_fsm_edge *edge) {
-    return gsy_fsm_is_enabled(edge) && !edge->tally->hits &&
-           edge->attempts < UNVISITED_ATTEMPT_LIMIT;
+    return is_passable(edge) && !edge->tally->hits;
 }
 
 void gsy_fsm_measure_unvisited(gsy_fsm *fsm) {
@@ -37,7 +43,7 @@ void gsy_fsm_measure_unvisited(gsy_fsm *fsm) {
         for (size_t j = 0; j < state->edge_count; j++)
             if (gsy_fsm_is_unvisited(&state->edges[j])) state->distance[GSY_TO_UNVISITED] = 0;
     }
-    gsy_fsm_spread(fsm, GSY_TO_UNVISITED, gsy_fsm_is_enabled);
+    gsy_fsm_spread(fsm, GSY_TO_UNVISITED, is_passable);
     fsm->unvisited_stale = false;
 }
 

@@ -119,7 +119,8 @@ static const gsy_state *goal_of_stretch(const shortcut_search *search, const wal
     return goal;
 }
 
-static gsy_tape *draft_without(gsy_shrinker *s, const walked_step *first, const walked_step *last) {
+static gsy_tape *draft_without_stretch(gsy_shrinker *s, const walked_step *first,
+                                       const walked_step *last) {
     gsy_tape *draft = gsy_draft(s);
     gsy_tape_erase(draft, first->start, last->end);
     return draft;
@@ -132,7 +133,7 @@ static bool try_route(const shortcut_search *search, const walked_step *first,
         cost += cost_of_edge(step->edge);
     const gsy_state *goal = goal_of_stretch(search, last, kept);
     if (arrival_at(search, goal, true)->cost >= cost || !gsy_may_try(search->s)) return false;
-    insert_route(search, draft_without(search->s, first, last), first->start, goal, kept);
+    insert_route(search, draft_without_stretch(search->s, first, last), first->start, goal, kept);
     return gsy_try(search->s);
 }
 
@@ -154,7 +155,7 @@ static bool cut_cycle_from(const shortcut_search *search, size_t from) {
     const walked_step *first = &search->steps[from];
     for (size_t length = search->count - from; length > 1 && gsy_may_try(search->s); length--) {
         if (first[length - 1].edge->to != first->edge->from) continue;
-        draft_without(search->s, first, &first[length - 1]);
+        draft_without_stretch(search->s, first, &first[length - 1]);
         if (gsy_try(search->s)) return true;
         if (length > 2 * (size_t)SHORT_STRETCH) length = length / 2 + 1;
     }

@@ -86,15 +86,11 @@ static gsy_fsm_edge *draw_affordable_edge(const wanderer *walk) {
 static gsy_fsm_edge *draw_unvisited_edge(const wanderer *walk) {
     gsy_fsm *fsm = walk->fsm;
     if (fsm->unvisited_stale) gsy_fsm_measure_unvisited(fsm);
-    if (fsm->current->distance[GSY_TO_UNVISITED] == GSY_FSM_FAR ||
-        gsy_random(&walk->t->random) % 8 == 0)
-        return NULL;
-    for (size_t i = 0; i < fsm->current->edge_count; i++) {
-        gsy_fsm_edge *edge = &fsm->current->edges[i];
-        if (!gsy_fsm_is_unvisited(edge)) continue;
-        edge->attempts++;
-        fsm->unvisited_stale = true;
-    }
+    uint32_t distance = fsm->current->distance[GSY_TO_UNVISITED];
+    fsm->unvisited_stale = distance == 0; /* the coming step may be the last new one here */
+    if (distance == GSY_FSM_FAR || gsy_random(&walk->t->random) % 8 == 0) return NULL;
+    for (size_t i = 0; i < fsm->current->edge_count; i++)
+        fsm->current->edges[i].attempts += gsy_fsm_is_unvisited(&fsm->current->edges[i]);
     return draw_edge(walk, prefer_unvisited);
 }
 
@@ -181,7 +177,7 @@ static GSY_NORETURN_ void discard_walk(const wanderer *walk) {
     gsy_reject_(walk->t);
 }
 
-static void wander(gsy_case *t, void *self, void *data) {
+static void walk_graph(gsy_case *t, void *self, void *data) {
     gsy_fsm *fsm = data;
     wanderer walk = {.fsm = fsm, .t = t, .self = self, .has_plan = !gsy_searching(t)};
     walk.limit = gsy_max_steps(t, fsm->test, GSY_FSM_DEFAULT_STEPS);
@@ -223,5 +219,5 @@ void gsy_fsm_run_case(gsy_case *t, void *data) {
     if (fsm->epoch != t->epoch) gsy_fsm_find_tallies(fsm, t);
     fsm->t = t;
     gsy_defer(t, end_fsm_case, fsm);
-    gsy_phases_run(t, &fsm->phases, gsy_alloc(t, fsm->data_size), wander, fsm);
+    gsy_phases_run(t, &fsm->phases, gsy_alloc(t, fsm->data_size), walk_graph, fsm);
 }

@@ -1,0 +1,6 @@
+find_package(SQLite3 QUIET)
+if(SQLite3_FOUND)
+  gainsay_example(sqlite_statements SOURCES statements.c LIBRARIES SQLite::SQLite3)
+else()
+  gainsay_skip("the SQLite example" "it needs libsqlite3-dev")
+endif()
