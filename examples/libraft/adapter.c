@@ -86,9 +86,12 @@ static int io_send(struct raft_io *io, struct raft_io_send *request,
     return 0;
 }
 
+/* libraft's clock is monotonic, so a skew backward stops it for a while. */
 static raft_time io_time(struct raft_io *io) {
-    const struct server *server = io->impl;
-    return CLOCK_EPOCH_MS + (raft_time)gsy_sim_clock_ms(server->node);
+    struct server *server = io->impl;
+    raft_time now = CLOCK_EPOCH_MS + (raft_time)gsy_sim_clock_ms(server->node);
+    if (now > server->latest_time) server->latest_time = now;
+    return server->latest_time;
 }
 
 static int io_random(struct raft_io *io, int min, int max) {

@@ -28,6 +28,7 @@ struct server {
     raft_io_tick_cb tick;
     raft_io_recv_cb receive;
     unsigned tick_ms;
+    raft_time latest_time;
 
     struct raft_io_send **sends; /* made by the call into libraft that is under way */
     size_t send_count, send_capacity;

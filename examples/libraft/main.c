@@ -1,5 +1,5 @@
 /* Finds a real bug in libraft 0.15.0: two replicas apply different commands at one position of the
- * log. README.md, beside this file, follows a reduced trace to its cause. */
+ * log. docs/findings.md follows a reduced trace to its cause. */
 #include "adapter.h"
 
 #include <inttypes.h>

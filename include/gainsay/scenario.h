@@ -165,7 +165,7 @@ GSY_API const gsy_sim_event *gsy_scenario_step(const gsy_scenario *s, size_t ind
 GSY_API const char *gsy_scenario_role_name(const gsy_scenario *s, int node);         /* or NULL */
 GSY_API bool gsy_scenario_equal(const gsy_scenario *a, const gsy_scenario *b);
 
-/* ---- Text. docs/simulation.md describes the format. */
+/* ---- Text. docs/formats.md describes the format. */
 
 GSY_API void gsy_scenario_print(const gsy_scenario *s, FILE *out);
 
@@ -173,7 +173,7 @@ GSY_API void gsy_scenario_print(const gsy_scenario *s, FILE *out);
  * a name become underscores. */
 GSY_API void gsy_scenario_print_c(const gsy_scenario *s, const char *name, FILE *out);
 
-/* Saving returns false, with errno set, if the file cannot be written. What is wrong with a file
+/* Saving replaces the file all at once, or returns false with errno set. What is wrong with a file
  * that is loaded becomes the scenario's problem, with its line. */
 GSY_API bool gsy_scenario_save(const gsy_scenario *s, const char *path);
 GSY_API gsy_scenario *gsy_scenario_load(const char *path);

@@ -77,9 +77,12 @@ typedef struct gsy_sim_system {
     void (*invariant)(gsy_case *t, gsy_sim *sim); /* after each step and each node's callback */
     void (*finish)(gsy_case *t, gsy_sim *sim);    /* at the end, before the history is checked */
 
-    /* Both see every event, as it happens. The monitor's items are gsy_sim_event, its ticks ms. */
+    /* Both see every event, as it happens. The monitor's items are gsy_sim_event and its ticks are
+     * milliseconds. It is judged as by gsy_watch, under the name `trace`: an obligation still open
+     * at the end is counted in the summary, or with `strict` is a failure. */
     void (*observe)(gsy_case *t, gsy_sim *sim, const gsy_sim_event *event);
     const struct gsy_spec *monitor;
+    bool strict;
 
     /* The clients' history must be linearizable. Its operations are gsy_sim_request, or what
      * `operation` makes of each in memory from gsy_alloc. The default budget is 8 MiB, and a case
@@ -89,8 +92,8 @@ typedef struct gsy_sim_system {
 
     /* Liveness. With a deadline, all faults end when the scenario does, and within that time
      * - `settled` must hold; by default, that gsy_sim_waiting is 0;
-     * - the command `probe`, if any, must be answered: it goes to each node in turn until it is;
-     * - the monitor, if any, must stop waiting. */
+     * - the command `probe`, if any, must be answered: it goes to each node in turn until it is.
+     * The run also goes on, within that time, while the monitor is waiting. */
     uint64_t settle_ms;
     bool (*settled)(gsy_sim *sim);
     const char *probe;

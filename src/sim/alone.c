@@ -34,6 +34,7 @@ gsy_sim *gsy_sim_run_alone(const gsy_sim_system *system, const gsy_scenario *sce
     lone_run run = {system, scenario, NULL};
     gsy_case *t = gsy_case_new(gsy_test_new("scenario", play_alone, &run, NULL));
     if (!t) gsy_out_of_memory();
+    t->tracing = true; /* for the monitor to say which event let it down */
     t->on_failure = leave_failure_recorded;
     gsy_case_search(t, 0, 0);
     if (!run.sim) {

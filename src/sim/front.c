@@ -88,6 +88,7 @@ static void forget_preparation(gsy_sim_front *front) {
         free(front->targets[--front->target_count]);
     free(front->targets);
     front->targets = NULL;
+    front->kinds = 0;
     gsy_rules_free(&front->walk.rules);
     front->walk = (gsy_walk){.name = front->test->name};
 }
@@ -102,6 +103,7 @@ static void prepare_sim(gsy_test *test, void *data) {
     if (test->problem) return;
 
     forget_preparation(front);
+    test->one_case = given;
     front->ceiling = given ? given->config : harshest_config(system);
     if (given) front->ceiling.horizon_ms = gsy_scenario_end_ms(given);
     front->ceiling.seed = GSY_MAX(front->ceiling.seed, UINT32_MAX);

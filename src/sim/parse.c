@@ -1,5 +1,5 @@
-/* Reading a scenario file: a header, settings and then steps, each on a line of its own. After the
- * first error the tokens end, and so does the reading. */
+/* Reading a scenario file: a header, settings, steps and `end`, each on a line of its own. After
+ * the first error the tokens end, and so does the reading. */
 #include "sim/scenario.h"
 #include "store/token.h"
 
@@ -11,7 +11,7 @@ enum { SCENARIO_VERSION = 1 };
 
 typedef struct {
     gsy_tokens tokens; /* of one line at a time */
-    bool has_header;
+    bool has_header, has_end;
     gsy_scenario_config config;
     size_t setting_lines[GSY_SETTINGS];
     gsy_scenario *scenario; /* made at the first step */
@@ -57,7 +57,7 @@ static void read_setting(scenario_reader *reader) {
     while (setting < GSY_SETTINGS && !gsy_token_is(tokens, gsy_setting_name(setting)))
         setting++;
     if (setting == GSY_SETTINGS && !gsy_token_is(tokens, "ordered")) {
-        expect_in_line(tokens, "a setting or `at`");
+        expect_in_line(tokens, "a setting, `at` or `end`");
     } else if (reader->scenario) {
         gsy_token_error(tokens, "`%s` must come before the steps", tokens->text);
     } else if (gsy_token_accept(tokens, "ordered")) {
@@ -154,6 +154,10 @@ static void read_scenario_line(scenario_reader *reader) {
     if (tokens->kind == GSY_TOKEN_END) return;
     if (!reader->has_header)
         read_scenario_header(reader);
+    else if (reader->has_end)
+        gsy_token_expected(tokens, "nothing after `end`");
+    else if (gsy_token_accept(tokens, "end"))
+        reader->has_end = true;
     else if (gsy_token_accept(tokens, "at"))
         read_scenario_step(reader);
     else
@@ -161,12 +165,11 @@ static void read_scenario_line(scenario_reader *reader) {
     if (tokens->kind != GSY_TOKEN_END) expect_in_line(tokens, "the end of the line");
 }
 
-gsy_scenario *gsy_scenario_load(const char *path) {
-    scenario_reader reader = {.tokens = {.origin = path, .binary_strings = true},
+gsy_scenario *gsy_scenario_parse(char *text, const char *origin) {
+    scenario_reader reader = {.tokens = {.origin = origin, .binary_strings = true},
                               .config = {.size = sizeof reader.config}};
     gsy_tokens *tokens = &reader.tokens;
-    char *text = gsy_read_text_file(path, &tokens->error);
-    for (char *line = text; line && *line && !tokens->error;) {
+    for (char *line = text; *line && !tokens->error;) {
         char *end = line + strcspn(line, "\r\n");
         tokens->at = line == text ? gsy_skip_byte_order_mark(line) : line;
         tokens->line++;
@@ -175,11 +178,19 @@ gsy_scenario *gsy_scenario_load(const char *path) {
         read_scenario_line(&reader);
     }
     if (!reader.has_header && !tokens->error)
-        tokens->error = gsy_format("%s: not a scenario: the file is empty", path);
+        tokens->error = gsy_format("%s: not a scenario: the file is empty", origin);
+    if (!reader.has_end) gsy_token_error(tokens, "the scenario is cut short: expected `end`");
     end_settings(&reader);
     free(reader.scenario->problem);
     reader.scenario->problem = tokens->error;
     free(tokens->text);
-    free(text);
     return reader.scenario;
+}
+
+gsy_scenario *gsy_scenario_load(const char *path) {
+    char *error, *text = gsy_read_text_file(path, &error);
+    gsy_scenario *s = text ? gsy_scenario_parse(text, path) : gsy_scenario_new(NULL);
+    if (!text) s->problem = error;
+    free(text);
+    return s;
 }

@@ -1,7 +1,9 @@
 /* Writing a scenario as a file, or as the C that rebuilds it. */
 #include "sim/scenario.h"
+#include "store/store.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 void gsy_write_groups(FILE *out, const gsy_sim_event *partition) {
@@ -55,18 +57,21 @@ void gsy_scenario_print(const gsy_scenario *s, FILE *out) {
     if (s->config.ordered) fputs("ordered\n", out);
     for (size_t i = 0; i < s->count; i++)
         print_scenario_step(out, s, &s->steps[i].event);
-    if (!s->problem) return;
-    /* No reader accepts this line, so the steps before a mistake cannot pass for the whole. */
-    fputs("problem ", out);
-    gsy_write_c_string(out, s->problem, strlen(s->problem));
+    /* No reader accepts a problem, so the steps before a mistake cannot pass for the whole. */
+    fputs(s->problem ? "problem " : "end", out);
+    if (s->problem) gsy_write_c_string(out, s->problem, strlen(s->problem));
     fputc('\n', out);
 }
 
 bool gsy_scenario_save(const gsy_scenario *s, const char *path) {
-    FILE *out = fopen(path, "we");
-    if (!out) return false;
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
     gsy_scenario_print(s, out);
-    return !(ferror(out) | fclose(out));
+    gsy_text_close(out);
+    bool saved = gsy_write_atomically(path, text, size);
+    free(text); /* free keeps errno */
+    return saved;
 }
 
 /* ---- C */

@@ -254,15 +254,7 @@ static void wander(reducer *r) {
         length = GSY_MAX(scenario_length(&s->best), 1);
         spent = 0;
     }
-    if (!gsy_may_try(s)) return;
-    r->front->wandered_steps = scenario_length(&s->best);
-    r->front->wandered_runs = s->runs;
-}
-
-/* The shrinker comes back after each improvement; to wander again at the same length is waste. */
-static bool has_wandered(const reducer *r) {
-    return r->front->wandered_steps == scenario_length(&r->s->best) &&
-           r->front->wandered_runs <= r->s->runs;
+    if (gsy_may_try(s)) s->front_memo = scenario_length(&s->best);
 }
 
 void gsy_sim_reduce(gsy_shrinker *shrinker, void *front) {
@@ -271,7 +263,9 @@ void gsy_sim_reduce(gsy_shrinker *shrinker, void *front) {
     if (!finish_part(&r, &shrinker->best, "seed")) return;
     remove_nodes(&r);
     calm_conditions(&r);
-    if (scenario_length(&shrinker->best) > 1 && !has_wandered(&r)) wander(&r);
+    /* The shrinker comes back after each improvement; to wander again at one length is waste. */
+    size_t length = scenario_length(&shrinker->best);
+    if (length > 1 && length != shrinker->front_memo) wander(&r);
     close_gaps(&r);
     gsy_tape_free(&r.edit);
 }

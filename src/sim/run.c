@@ -2,7 +2,6 @@
 #include "sim/sim.h"
 
 #include <gainsay/history.h>
-#include <gainsay/monitor.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -105,7 +104,6 @@ void gsy_sim_close(gsy_sim *sim) {
         gsy_heap_clear(&node->heap, false);
     }
     gsy_heap_clear(&sim->heap, false);
-    gsy_monitor_free(sim->monitor);
     gsy_history_free(sim->history);
 }
 

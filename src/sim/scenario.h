@@ -95,6 +95,10 @@ bool gsy_scenario_add(gsy_scenario *s, gsy_sim_event step);
 bool gsy_scenario_in_outage(const gsy_scenario *s, gsy_outage outage, int target);
 uint64_t gsy_scenario_end_ms(const gsy_scenario *s);
 
+/* ---- parse.c */
+
+gsy_scenario *gsy_scenario_parse(char *text, const char *origin); /* cuts the text into lines */
+
 /* ---- print.c */
 
 void gsy_write_groups(FILE *out, const gsy_sim_event *partition);

@@ -157,7 +157,7 @@ struct gsy_sim {
     int node_count;
     bool watched; /* someone wants events */
     bool noisy;   /* the network may lose, repeat or delay */
-    bool stopping, settling, closed, alone, monitor_was_content;
+    bool stopping, settling, closed, alone;
     uint64_t messages, seed_key;
     uint64_t due_count, burst, burst_ms, storm_events;
     size_t severed;

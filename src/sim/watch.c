@@ -1,7 +1,6 @@
 /* The checks that span time: the monitor, and that the cluster settles once its faults end. */
+#include "monitor/monitor.h"
 #include "sim/sim.h"
-
-#include <gainsay/monitor.h>
 
 #include <inttypes.h>
 
@@ -12,34 +11,22 @@ static void print_monitored_event(FILE *out, const void *event, void *sim) {
 }
 
 void gsy_sim_open_monitor(gsy_sim *sim) {
-    gsy_monitor_options options =
-        GSY_INIT(gsy_monitor_options, .print = print_monitored_event, .data = sim);
-    sim->monitor = gsy_monitor_new(sim->system.monitor, &options);
-}
-
-static void judge_monitor(gsy_sim *sim, gsy_conclusion conclusion) {
-    if (conclusion == GSY_SPEC_ERROR)
-        gsy_misuse(sim->t, ".monitor: %s", gsy_monitor_error(sim->monitor));
-    if (conclusion == GSY_SPEC_VIOLATED)
-        gsy_sim_fail(sim, "monitor", gsy_copy_string(gsy_monitor_report(sim->monitor)));
+    gsy_monitor_options options = GSY_INIT(gsy_monitor_options, .print = print_monitored_event,
+                                           .data = sim, .strict = sim->system.strict);
+    gsy_monitor *monitor = gsy_monitor_new(sim->system.monitor, &options);
+    sim->monitor = gsy_watch_monitor(sim->t, "trace", monitor);
 }
 
 void gsy_sim_feed_monitor(gsy_sim *sim, const gsy_sim_event *event) {
-    if (!gsy_monitor_advance(sim->monitor, event->at_ms) || !gsy_monitor_feed(sim->monitor, event))
-        judge_monitor(sim, gsy_monitor_finish(sim->monitor, GSY_CUT_SHORT));
-    if (!sim->monitor_was_content)
-        sim->monitor_was_content = gsy_monitor_outcome(sim->monitor).value;
+    gsy_monitor_advance(sim->monitor, event->at_ms);
+    gsy_monitor_feed(sim->monitor, event);
 }
 
-/* A run stops where it is told to, so a monitor that is waiting then has not been let down. */
 void gsy_sim_finish_monitor(gsy_sim *sim) {
-    gsy_monitor_advance(sim->monitor, sim->queue.now_ms);
-    gsy_conclusion conclusion = gsy_monitor_finish(sim->monitor, GSY_EXHAUSTED);
-    judge_monitor(sim, conclusion);
-    if (conclusion == GSY_SPEC_OPEN && !sim->system.settle_ms)
-        gsy_tally_find(sim->t, GSY_TALLY_WARNING, NULL,
-                       "runs ended with the monitor still waiting; .settle_ms makes that a failure")
-            ->hits += sim->t->counting;
+    gsy_monitor *monitor = sim->monitor;
+    sim->monitor = NULL;
+    gsy_monitor_advance(monitor, sim->queue.now_ms);
+    gsy_monitor_finish(monitor, GSY_EXHAUSTED);
 }
 
 /* ---- Liveness. Each condition must hold at some moment; a healthy cluster may then be busy again.
@@ -54,7 +41,7 @@ static bool has_settled(gsy_sim *sim, settling *state) {
     if (!state->calm) state->calm = sim->system.settled ? sim->system.settled(sim) : !sim->waiting;
     for (uint64_t i = state->first_probe; !state->probed && i < sim->client_count; i++)
         state->probed = gsy_sim_is_answered(sim, i);
-    return state->calm && state->probed && (!sim->monitor || sim->monitor_was_content);
+    return state->calm && state->probed;
 }
 
 static bool settles_before(gsy_sim *sim, settling *state, uint64_t end_ms) {
@@ -84,22 +71,30 @@ static GSY_NORETURN_ void explain_unsettled(gsy_sim *sim, const settling *state)
     fprintf(out, "%" PRIu64 " ms after all faults ended, ", sim->system.settle_ms);
     if (!state->calm)
         fputs(sim->system.settled ? ".settled has not held" : "clients are still waiting", out);
-    else if (!state->probed)
-        fputs("no node has answered the probe", out);
     else
-        fprintf(out, "the monitor is still waiting\n%s", gsy_monitor_report(sim->monitor));
+        fputs("no node has answered the probe", out);
     if (!state->calm) gsy_sim_list_waiting(sim, out);
     gsy_text_close(out);
     gsy_sim_fail(sim, "liveness", text);
 }
 
+/* The monitor gets the rest of the time to see what it is waiting for. */
+static void wait_for_monitor(gsy_sim *sim, uint64_t deadline_ms) {
+    while (!gsy_monitor_outcome(sim->monitor).value) {
+        if (gsy_sim_dispatch_next(sim, deadline_ms + 1)) continue;
+        gsy_sim_queue_skip(&sim->queue, deadline_ms);
+        return;
+    }
+}
+
 void gsy_sim_settle(gsy_sim *sim) {
     uint64_t deadline_ms = sim->queue.now_ms + sim->system.settle_ms;
     gsy_sim_end_faults(sim);
-    sim->monitor_was_content = sim->monitor && gsy_monitor_outcome(sim->monitor).value;
     settling state = {.probed = !sim->system.probe, .first_probe = sim->client_count};
-    if (sim->system.probe && settles_while_probing(sim, &state)) return;
-    if (settles_before(sim, &state, deadline_ms + 1)) return;
-    gsy_sim_queue_skip(&sim->queue, deadline_ms);
-    explain_unsettled(sim, &state);
+    bool settled = sim->system.probe && settles_while_probing(sim, &state);
+    if (!settled && !settles_before(sim, &state, deadline_ms + 1)) {
+        gsy_sim_queue_skip(&sim->queue, deadline_ms);
+        explain_unsettled(sim, &state);
+    }
+    if (sim->monitor) wait_for_monitor(sim, deadline_ms);
 }

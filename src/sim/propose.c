@@ -1,0 +1,137 @@
+/* Which scenarios a search tries. The walk picks each case's mix of faults; this picks the rest.
+ *
+ * Some steps follow closely on the one before, to land among the messages and writes that it set
+ * off, and others leave time for timeouts to pass. Half of the cases go in rounds: they repeat a
+ * few steps, with a command and a fault among them, at new times. Deep bugs in replication need the
+ * same misfortune in several terms running, which independent steps almost never give. */
+#include "sim/front.h"
+
+enum { LONGEST_ROUND = 5, REPEATS_FOR_A_CHANGE = 15 };
+
+static uint64_t roll(gsy_sim_draft *d, uint64_t min, uint64_t max) {
+    return gsy_sim_between(gsy_random(&d->t->random), min, max);
+}
+
+/* Every order of magnitude is about as likely. */
+static uint64_t roll_any_size(gsy_sim_draft *d, uint64_t max) {
+    return roll(d, 0, max >> roll(d, 0, (uint64_t)(63 - __builtin_clzll(max | 1))));
+}
+
+uint64_t gsy_sim_propose_setting(gsy_sim_draft *d, gsy_setting setting, uint64_t min,
+                                 uint64_t max) {
+    switch (setting) {
+    case GSY_SETTING_NODES: return roll(d, 0, 1) ? min : roll(d, min, max);
+    case GSY_SETTING_LATENCY_MIN: return roll(d, 0, 3) ? min : roll(d, min, max);
+    case GSY_SETTING_LOSS:
+    case GSY_SETTING_DUPLICATE:
+    case GSY_SETTING_REORDER: return roll(d, 0, 2) ? 0 : roll(d, 0, max >> roll(d, 0, 4));
+    default: return roll(d, min, max);
+    }
+}
+
+void gsy_sim_propose_rhythm(gsy_sim_draft *d) {
+    static const uint8_t role_eighths[] = {0, 4, 7, 8};
+    const gsy_scenario_config *config = &d->scenario->config;
+    gsy_sim_rhythm *rhythm = &d->rhythm;
+    bool in_rounds = roll(d, 0, 1);
+    rhythm->pace_ms = GSY_MAX(d->front->ceiling.horizon_ms >> roll(d, 2, in_rounds ? 5 : 7), 1);
+    rhythm->quick_ms = GSY_MIN(4 * (config->latency_max_ms + config->sync_max_ms), rhythm->pace_ms);
+    rhythm->quick_eighths = in_rounds ? 6 : roll(d, 1, 7);
+    rhythm->role_eighths = role_eighths[roll(d, 0, GSY_COUNT(role_eighths) - 1)];
+    if (!in_rounds) return;
+    size_t length = rhythm->round_length = roll(d, 2, roll(d, 2, LONGEST_ROUND));
+    rhythm->command_place = roll(d, 0, length - 1);
+    rhythm->fault_place = (rhythm->command_place + roll(d, 1, length - 1)) % length;
+}
+
+uint64_t gsy_sim_propose_horizon(gsy_sim_draft *d) {
+    uint64_t limit = d->front->ceiling.horizon_ms;
+    if (!d->scenario->count || !roll(d, 0, 15)) return limit;
+    uint64_t horizon_ms = d->last_ms + roll(d, 0, 2 * d->rhythm.pace_ms);
+    return GSY_MIN(limit, horizon_ms);
+}
+
+/* ---- When the next step comes, and of what kinds it may be */
+
+static void prefer_kinds(gsy_sim_draft *d, gsy_sim_kinds kinds) {
+    if (d->kinds & kinds) d->kinds &= kinds;
+}
+
+/* Returns whether the step should follow closely. */
+static bool follow_round(gsy_sim_draft *d, bool quick) {
+    gsy_sim_rhythm *rhythm = &d->rhythm;
+    size_t count = d->scenario->count, place = count % rhythm->round_length;
+    if (count == place) {
+        if (place == rhythm->command_place) prefer_kinds(d, 1U << GSY_SIM_COMMAND);
+        if (place == rhythm->fault_place) prefer_kinds(d, ~(1U << GSY_SIM_COMMAND));
+        return quick;
+    }
+    if (!roll(d, 0, REPEATS_FOR_A_CHANGE)) return quick;
+    const gsy_timed_step *first = &d->scenario->steps[place];
+    prefer_kinds(d, 1U << first->event.kind);
+    rhythm->repeated_role = GSY_MIN(first->event.node, GSY_SIM_NOBODY);
+    return place && first->event.at_ms - first[-1].event.at_ms <= rhythm->quick_ms;
+}
+
+void gsy_sim_propose_moment(gsy_sim_draft *d) {
+    gsy_sim_rhythm *rhythm = &d->rhythm;
+    bool quick = d->scenario->count && roll(d, 0, 7) < rhythm->quick_eighths;
+    rhythm->repeated_role = GSY_SIM_NOBODY;
+    if (rhythm->round_length) quick = follow_round(d, quick);
+    uint64_t gap = !quick          ? roll(d, 0, rhythm->pace_ms)
+                   : roll(d, 0, 1) ? roll(d, 0, rhythm->quick_ms)
+                                   : roll_any_size(d, rhythm->quick_ms);
+    d->proposal.at_ms = d->last_ms + gap;
+    if (d->proposal.at_ms > d->front->ceiling.horizon_ms) d->kinds = 0;
+}
+
+/* ---- Its parts */
+
+static bool is_fit_target(const gsy_sim_draft *d, gsy_sim_kind kind, int target, int other) {
+    return target != GSY_SIM_NOBODY && target != other && gsy_sim_allows_target(d, kind, target);
+}
+
+static int propose_target(gsy_sim_draft *d, gsy_sim_kind kind, int role, int other) {
+    size_t roles = d->front->role_count, count = gsy_sim_target_count(d);
+    if (role == GSY_SIM_NOBODY && roles && roll(d, 0, 7) < d->rhythm.role_eighths)
+        role = gsy_sim_target_at(d, roll(d, 0, roles - 1));
+    if (is_fit_target(d, kind, role, other)) return role;
+    size_t index = roll(d, roles, count - 1);
+    while (!is_fit_target(d, kind, gsy_sim_target_at(d, index), other))
+        index = index + 1 < count ? index + 1 : 0;
+    return gsy_sim_target_at(d, index);
+}
+
+static const uint16_t *propose_groups(gsy_sim_draft *d) {
+    size_t count = d->scenario->config.nodes;
+    uint16_t *groups = gsy_alloc(d->t, count * sizeof *groups);
+    uint64_t highest = count > 2 && !roll(d, 0, 3) ? 2 : 1;
+    size_t apart = roll(d, 1, count - 1); /* surely not with node 0 */
+    for (size_t node = 1; node < count; node++)
+        groups[node] = (uint16_t)roll(d, node == apart, highest);
+    return groups;
+}
+
+static const gsy_sim_event *any_open_sever(gsy_sim_draft *d) {
+    const gsy_timed_step *step = d->scenario->steps + d->scenario->count;
+    for (size_t left = roll(d, 1, d->severs); left;)
+        left -= (--step)->event.kind == GSY_SIM_SEVER;
+    return &step->event;
+}
+
+void gsy_sim_propose_parts(gsy_sim_draft *d, gsy_sim_kind kind) {
+    gsy_sim_event *step = &d->proposal;
+    unsigned parts = gsy_step_forms[kind].parts;
+    if (kind == GSY_SIM_RECONNECT) {
+        const gsy_sim_event *sever = any_open_sever(d);
+        *step = (gsy_sim_event){step->at_ms, .node = sever->node, .peer = sever->peer,
+                                .value = sever->value};
+        return;
+    }
+    if (parts & GSY_STEP_HAS_NODE)
+        step->node = propose_target(d, kind, d->rhythm.repeated_role, GSY_SIM_NOBODY);
+    if (parts & GSY_STEP_HAS_PEER) step->peer = propose_target(d, kind, GSY_SIM_NOBODY, step->node);
+    if (parts & GSY_STEP_HAS_WAYS)
+        step->value = roll(d, 0, 1) ? GSY_SIM_ONE_WAY : GSY_SIM_BOTH_WAYS;
+    if (parts & GSY_STEP_HAS_GROUPS) step->bytes = propose_groups(d);
+}
