@@ -41,7 +41,8 @@ void gsy_sim_propose_rhythm(gsy_sim_draft *d) {
     if (!in_rounds) return;
     size_t length = rhythm->round_length = roll(d, 2, roll(d, 2, LONGEST_ROUND));
     rhythm->command_place = roll(d, 0, length - 1);
-    rhythm->fault_place = (rhythm->command_place + roll(d, 1, length - 1)) % length;
+    rhythm->fault_place = roll(d, 0, length - 2);
+    rhythm->fault_place += rhythm->fault_place >= rhythm->command_place;
 }
 
 uint64_t gsy_sim_propose_horizon(gsy_sim_draft *d) {

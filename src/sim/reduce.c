@@ -6,7 +6,12 @@
 
 #include <string.h>
 
-enum { SEEDS_FOR_AN_EDIT = 12, EFFORT_FOR_A_STEP = 600, EFFORT_OF_A_FAILURE = 8 };
+enum {
+    SEEDS_FOR_AN_EDIT = 12,
+    CUTS_OF_A_GAP = 48,
+    EFFORT_FOR_A_STEP = 600,
+    EFFORT_OF_A_FAILURE = 8
+};
 
 typedef struct {
     gsy_shrinker *s;
@@ -80,8 +85,7 @@ static bool silence_noise(reducer *r, gsy_tape *tape) {
     return changed;
 }
 
-static bool lower_condition(reducer *r, gsy_tape *tape, size_t at) {
-    (void)r;
+static bool lower_condition(gsy_tape *tape, size_t at) {
     gsy_node *condition = &tape->nodes[at];
     if (condition->value == condition->min) return false;
     condition->value = condition->min;
@@ -118,8 +122,7 @@ static bool remove_node(reducer *r, gsy_tape *tape, size_t node) {
     return true;
 }
 
-static bool delete_line(reducer *r, gsy_tape *tape, size_t line) {
-    (void)r;
+static bool delete_line(gsy_tape *tape, size_t line) {
     if (!line || line > scenario_length(tape)) return false;
     gsy_tape_erase(tape, line_start(tape, line), line_start(tape, line + 1));
     return true;
@@ -147,19 +150,45 @@ static void remove_nodes(reducer *r) {
 static void calm_conditions(reducer *r) {
     if (silence_noise(r, gsy_draft(r->s))) try_under_seeds(r);
     for (size_t at = 2; at < line_start(&r->s->best, 1) && gsy_may_try(r->s); at++)
-        if (lower_condition(r, gsy_draft(r->s), at)) try_under_seeds(r);
+        if (lower_condition(gsy_draft(r->s), at)) try_under_seeds(r);
+}
+
+static uint64_t gap_before(const gsy_tape *tape, size_t line) {
+    return time_of_line(tape, line) - time_of_line(tape, line - 1);
+}
+
+static void halve_gap(gsy_shrinker *s, size_t line) {
+    for (uint64_t by_ms = UINT64_MAX; gsy_may_try(s) && line <= scenario_length(&s->best);) {
+        uint64_t gap = gap_before(&s->best, line);
+        by_ms = GSY_MIN(by_ms, gap);
+        if (by_ms <= gap / 16) return;
+        shift_lines(gsy_draft(s), line, -(int64_t)by_ms);
+        if (!gsy_try(s)) by_ms /= 2;
+    }
+}
+
+/* Moving by a round number keeps later steps in phase with the nodes' periodic timers. What the
+ * nodes draw at the new times is luck, so it takes many tries. */
+static void cut_gap_roundly(reducer *r, size_t line) {
+    gsy_shrinker *s = r->s;
+    for (int misses = 0; misses < CUTS_OF_A_GAP && line <= scenario_length(&s->best); misses++) {
+        uint64_t gap = gap_before(&s->best, line), unit = 1;
+        if (gap < 10 || !gsy_may_try(s)) return;
+        while (unit * (misses % 2 ? 100 : 10) <= gap)
+            unit *= 10;
+        uint64_t units = gap / unit;
+        shift_lines(gsy_draft(s), line,
+                    -(int64_t)(unit * (units - chance_below(r, units * 3 / 4))));
+        if (misses % 4 > 1) reseed(r, &s->draft);
+        if (gsy_try(s)) misses = 0;
+    }
 }
 
 static void close_gaps(reducer *r) {
-    gsy_shrinker *s = r->s;
-    for (size_t line = 1; line <= scenario_length(&s->best); line++)
-        for (uint64_t by_ms = UINT64_MAX; gsy_may_try(s) && line <= scenario_length(&s->best);) {
-            uint64_t gap = time_of_line(&s->best, line) - time_of_line(&s->best, line - 1);
-            by_ms = GSY_MIN(by_ms, gap);
-            if (by_ms <= gap / 16) break;
-            shift_lines(gsy_draft(s), line, -(int64_t)by_ms);
-            if (!gsy_try(s)) by_ms /= 2;
-        }
+    for (size_t line = 1; line <= scenario_length(&r->s->best); line++) {
+        halve_gap(r->s, line);
+        cut_gap_roundly(r, line);
+    }
 }
 
 /* ---- Wandering among failing scenarios of one length, in search of one that can lose a step */
@@ -170,7 +199,7 @@ static size_t any_step(reducer *r, const gsy_tape *tape) {
 
 static bool stretch_gap(reducer *r, gsy_tape *tape) {
     size_t line = 1 + chance_below(r, scenario_length(tape) + 1);
-    uint64_t gap = time_of_line(tape, line) - time_of_line(tape, line - 1);
+    uint64_t gap = gap_before(tape, line);
     uint64_t reach = time_of_line(tape, scenario_length(tape) + 1) >> (2 + chance_below(r, 8));
     shift_lines(tape, line, (int64_t)chance_below(r, gap + reach + 2) - (int64_t)gap);
     return true;
@@ -180,7 +209,7 @@ static bool move_step(reducer *r, gsy_tape *tape) {
     size_t line = any_step(r, tape), to = any_step(r, tape), at = line_start(tape, line);
     gsy_tape step = {0};
     gsy_tape_insert(&step, 0, &tape->nodes[at], gsy_tape_end(tape, at) - at, 0);
-    delete_line(r, tape, line);
+    delete_line(tape, line);
     if (chance_below(r, 2)) to = line;
     uint64_t earliest = time_of_line(tape, to - 1), latest = time_of_line(tape, to);
     uint64_t offset = chance_below(r, latest - earliest + 1) >> 2 * chance_below(r, 4);
@@ -222,9 +251,9 @@ static bool shed_node(reducer *r, gsy_tape *tape) {
 
 static bool shed_step(reducer *r, gsy_tape *tape) {
     size_t line = any_step(r, tape);
-    uint64_t gap = time_of_line(tape, line) - time_of_line(tape, line - 1);
+    uint64_t gap = gap_before(tape, line);
     if (!chance_below(r, 4)) shift_lines(tape, line, -(int64_t)gap);
-    return delete_line(r, tape, line);
+    return delete_line(tape, line);
 }
 
 static void mutate_scenario(reducer *r, gsy_tape *tape) {
