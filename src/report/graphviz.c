@@ -8,11 +8,7 @@
 
 /* Inside a quoted label, Graphviz reads backslash escapes and HTML entities. */
 static void write_dot_text(FILE *out, const char *text) {
-    char *plain;
-    size_t size;
-    FILE *stream = gsy_text_open(&plain, &size);
-    gsy_write_plain(stream, text, strlen(text));
-    gsy_text_close(stream);
+    char *plain = gsy_plain_text(text);
     for (const char *at = plain; *at; at++) {
         if (*at == '"' || *at == '\\') fputc('\\', out);
         fputc(*at, out);
@@ -59,7 +55,8 @@ static void write_dot_graph(FILE *out, const char *name, const gsy_graph *graph)
     fputs("}\n", out);
 }
 
-void gsy_write_graphviz_report(FILE *out, const gsy_result *results, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (results[i].graph.state_count) write_dot_graph(out, results[i].name, &results[i].graph);
+void gsy_write_graphviz_report(FILE *out, const gsy_report *report) {
+    for (const gsy_result *result = report->results; result < report->results + report->count;
+         result++)
+        if (result->graph.state_count) write_dot_graph(out, result->name, &result->graph);
 }

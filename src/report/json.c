@@ -17,10 +17,13 @@ static void json_failure(FILE *out, const gsy_failure *failure) {
     char *message =
         gsy_format("%s%s%s", failure->headline, *failure->detail ? "\n" : "", failure->detail);
     json_text(out, "\n    {\"kind\": ", gsy_failure_kind_name(failure->kind));
+    if (failure->id) json_text(out, ", \"id\": ", failure->id);
     json_text(out, ", \"message\": ", message);
     fprintf(out, ", \"steps\": %zu, \"shrink_runs\": %" PRIu64, failure->steps,
             failure->shrink_runs);
+    fprintf(out, ", \"found_steps\": %zu", failure->found_steps);
     json_text(out, ", \"file\": ", failure->file);
+    json_text(out, ", \"replay\": ", failure->command);
     json_text(out, ", \"trace\": ", failure->trace);
     json_text(out, ", \"output\": ", failure->output);
     fputc('}', out);
@@ -85,11 +88,13 @@ static void json_result(FILE *out, const gsy_result *result) {
     fputc('}', out);
 }
 
-void gsy_write_json_report(FILE *out, const gsy_result *results, size_t count) {
-    fputs("{\"tests\": [", out);
-    for (size_t i = 0; i < count; i++) {
+void gsy_write_json_report(FILE *out, const gsy_report *report) {
+    json_text(out, "{\"program\": ", report->program);
+    if (report->shard) json_text(out, ", \"shard\": ", report->shard);
+    fputs(", \"tests\": [", out);
+    for (size_t i = 0; i < report->count; i++) {
         if (i) fputc(',', out);
-        json_result(out, &results[i]);
+        json_result(out, &report->results[i]);
     }
     fputs("]}\n", out);
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     gsy_failure_kind kind;
+    char *id;       /* equal for the same bug in any run of one build, or NULL */
     char *headline; /* what happened and in which step, with no values */
     char *detail;   /* lines: the check and its values, or where a crash was */
     char *trace;    /* lines, already laid out and escaped */
@@ -63,11 +64,23 @@ typedef struct {
     size_t remark_count, remark_capacity;
 } gsy_result;
 
+typedef struct {
+    const char *program;
+    const char *shard; /* "I/N", or NULL */
+    const gsy_result *results;
+    size_t count;
+} gsy_report;
+
 /* ---- result.c */
 
 gsy_status gsy_result_status(const gsy_result *result);
 const char *gsy_failure_kind_name(gsy_failure_kind kind);
+/* Of a result that did not pass: its first failure's kind and headline, or else "misuse" or
+ * "inconclusive" and the cause. */
+const char *gsy_result_kind(const gsy_result *result);
+const char *gsy_result_message(const gsy_result *result);
 void gsy_result_remark(gsy_result *result, char *remark); /* takes the string */
+void gsy_failure_free(const gsy_failure *failure);
 void gsy_result_free(gsy_result *result);
 
 /* ---- trace.c */
@@ -87,6 +100,11 @@ void gsy_print_failure(FILE *out, const char *test, const gsy_failure *failure);
 void gsy_print_summary(FILE *out, const gsy_result *result);
 void gsy_print_error(const char *format, ...) GSY_PRINTF_(1, 2);
 
+/* For other formats to embed, and for the caller to free: some text as one line of a terminal, and
+ * all the lines that a terminal shows of a result. */
+char *gsy_plain_text(const char *text);
+char *gsy_result_text(const gsy_result *result);
+
 /* ---- progress.c: one line on standard error that is rewritten, if that is a terminal */
 
 typedef struct {
@@ -101,12 +119,31 @@ bool gsy_progress_due(gsy_progress *progress, bool worth_logging);
 void gsy_progress_show(gsy_progress *progress, const char *format, ...) GSY_PRINTF_(2, 3);
 void gsy_progress_clear(gsy_progress *progress);
 
-/* ---- graphviz.c */
+/* ---- One file for each format */
 
-void gsy_write_graphviz_report(FILE *out, const gsy_result *results, size_t count);
+void gsy_write_graphviz_report(FILE *out, const gsy_report *report);
+void gsy_write_json_report(FILE *out, const gsy_report *report);
+void gsy_write_junit_report(FILE *out, const gsy_report *report);
+void gsy_write_tap_report(FILE *out, const gsy_report *report);
 
-/* ---- json.c */
+/* ---- formats.c */
 
-void gsy_write_json_report(FILE *out, const gsy_result *results, size_t count);
+typedef enum {
+    GSY_FORMAT_JSON,
+    GSY_FORMAT_JUNIT,
+    GSY_FORMAT_TAP,
+    GSY_FORMAT_GRAPHVIZ,
+    GSY_FORMATS
+} gsy_report_format;
+
+typedef struct {
+    const char *paths[GSY_FORMATS]; /* NULL for none, or "-" for standard output */
+    int diverted;
+} gsy_outputs;
+
+/* Between these two, if a report is to have standard output, all else that is written there goes to
+ * standard error. Closing writes the reports. Both return false after saying what is wrong. */
+bool gsy_outputs_open(gsy_outputs *outputs);
+bool gsy_outputs_close(const gsy_outputs *outputs, const gsy_report *report);
 
 #endif

@@ -13,19 +13,31 @@ const char *gsy_failure_kind_name(gsy_failure_kind kind) {
     return names[kind];
 }
 
+const char *gsy_result_kind(const gsy_result *result) {
+    if (result->failure_count) return gsy_failure_kind_name(result->failures[0].kind);
+    return result->error ? "misuse" : "inconclusive";
+}
+
+const char *gsy_result_message(const gsy_result *result) {
+    if (result->failure_count) return result->failures[0].headline;
+    return result->error ? result->error : result->doubt;
+}
+
 void gsy_result_remark(gsy_result *result, char *remark) {
     GSY_RESERVE(result->remarks, result->remark_capacity, result->remark_count + 1);
     result->remarks[result->remark_count++] = remark;
 }
 
+void gsy_failure_free(const gsy_failure *failure) {
+    char *strings[] = {failure->id,     failure->headline, failure->detail,  failure->trace,
+                       failure->output, failure->file,     failure->command, failure->unsaved};
+    for (size_t i = 0; i < GSY_COUNT(strings); i++)
+        free(strings[i]);
+}
+
 void gsy_result_free(gsy_result *result) {
-    for (size_t i = 0; i < result->failure_count; i++) {
-        const gsy_failure *failure = &result->failures[i];
-        char *strings[] = {failure->headline, failure->detail,  failure->trace,  failure->output,
-                           failure->file,     failure->command, failure->unsaved};
-        for (size_t j = 0; j < GSY_COUNT(strings); j++)
-            free(strings[j]);
-    }
+    for (size_t i = 0; i < result->failure_count; i++)
+        gsy_failure_free(&result->failures[i]);
     for (size_t i = 0; i < result->count_count; i++) {
         free(result->counts[i].group);
         free(result->counts[i].name);

@@ -108,7 +108,7 @@ static void print_totals(FILE *out, const gsy_result *result) {
     fputc('\n', out);
 }
 
-void gsy_print_summary(FILE *out, const gsy_result *result) {
+static void print_outcome(FILE *out, const gsy_result *result) {
     bool totals = !result->error && !(result->failure_count && result->brief);
     if (totals && result->failure_count) {
         print_verdict(out, RED, "DONE", result->name);
@@ -126,8 +126,33 @@ void gsy_print_summary(FILE *out, const gsy_result *result) {
     if (totals && !result->brief) print_graph_coverage(out, &result->graph);
     for (size_t i = 0; i < result->remark_count; i++)
         print_lines(out, "  note: ", "        ", result->remarks[i]);
+}
+
+void gsy_print_summary(FILE *out, const gsy_result *result) {
+    print_outcome(out, result);
     fflush(out);
     if (result->error) gsy_print_error("%s: %s", result->name, result->error);
+}
+
+char *gsy_plain_text(const char *text) {
+    char *plain;
+    size_t size;
+    FILE *out = gsy_text_open(&plain, &size);
+    print_text(out, text);
+    gsy_text_close(out);
+    return plain;
+}
+
+char *gsy_result_text(const gsy_result *result) {
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    for (size_t i = 0; i < result->failure_count; i++)
+        gsy_print_failure(out, result->name, &result->failures[i]);
+    print_outcome(out, result);
+    if (result->error) print_lines(out, "gainsay: ", "         ", result->error);
+    gsy_text_close(out);
+    return text;
 }
 
 void gsy_print_error(const char *format, ...) {

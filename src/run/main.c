@@ -73,19 +73,9 @@ static bool select_tests(test_list *list, const gsy_settings *settings) {
            (!settings->replay || select_by_file(list, settings->replay));
 }
 
-typedef void report_format(FILE *out, const gsy_result *results, size_t count);
-
-static bool save_report(const char *path, report_format *write, const gsy_result *results,
-                        size_t count) {
-    if (!path) return true;
-    FILE *file = fopen(path, "w");
-    if (file) write(file, results, count);
-    if (file && !(ferror(file) | fclose(file))) return true;
-    gsy_print_error("cannot write %s: %s", path, strerror(errno));
-    return false;
-}
-
 static int run_tests(const test_list *list, const gsy_settings *settings) {
+    gsy_outputs outputs = settings->outputs;
+    if (!gsy_outputs_open(&outputs)) return GSY_EXIT_USAGE;
     gsy_result *results = gsy_allocate(list->count, sizeof *results);
     bool seen[GSY_STATUS_INCONCLUSIVE + 1] = {false}, misused = false;
     gsy_signals_take();
@@ -103,8 +93,9 @@ static int run_tests(const test_list *list, const gsy_settings *settings) {
         seen[gsy_result_status(result)] = true;
         misused |= result->error != NULL;
     }
-    bool unwritten = !save_report(settings->json, gsy_write_json_report, results, list->count);
-    unwritten |= !save_report(settings->graphviz, gsy_write_graphviz_report, results, list->count);
+    gsy_report report = {
+        .program = program_invocation_short_name, .results = results, .count = list->count};
+    bool unwritten = !gsy_outputs_close(&outputs, &report);
     gsy_signals_restore();
     for (size_t i = 0; i < list->count; i++)
         gsy_result_free(&results[i]);

@@ -17,7 +17,8 @@ typedef struct {
     size_t pattern_count;
     uint64_t seed, cases, max_steps, timeout_ms;
     double search_seconds, shrink_seconds;
-    const char *replay, *database, *json, *graphviz;
+    const char *replay, *database;
+    gsy_outputs outputs;
     bool has_seed, keep_going, isolate, no_fork, no_database, list, help, version;
     char *carried; /* the flags that a replay needs too, quoted for a shell */
 } gsy_settings;

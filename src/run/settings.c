@@ -21,6 +21,7 @@ typedef struct {
 } command_flag;
 
 #define SETTING(kind, field) .type = (kind), .offset = offsetof(gsy_settings, field)
+#define REPORT_PATH(format) SETTING(FLAG_TEXT, outputs.paths[GSY_FORMAT_##format])
 static const command_flag standard_flags[] = {
     {"seed", "N", "any 64-bit number; the same seed and build give the same cases",
      SETTING(FLAG_NUMBER, seed), .max = UINT64_MAX},
@@ -40,8 +41,11 @@ static const command_flag standard_flags[] = {
     {"db", "DIR", "where failures are saved and tried first (default .gainsay)",
      SETTING(FLAG_TEXT, database)},
     {"no-db", NULL, "neither save failures nor try saved ones", SETTING(FLAG_SWITCH, no_database)},
-    {"json", "FILE", "write the results as JSON", SETTING(FLAG_TEXT, json)},
-    {"graphviz", "FILE", "write each state graph with its counts", SETTING(FLAG_TEXT, graphviz)},
+    {"json", "FILE", "write the results as JSON", REPORT_PATH(JSON)},
+    {"junit", "FILE", "write the results as JUnit XML", REPORT_PATH(JUNIT)},
+    {"tap", "FILE", "write the results as TAP; for any report, - is standard output",
+     REPORT_PATH(TAP)},
+    {"graphviz", "FILE", "write each state graph with its counts", REPORT_PATH(GRAPHVIZ)},
     {"list", NULL, "print the names of the tests", SETTING(FLAG_SWITCH, list)},
     {"help", NULL, "print this", SETTING(FLAG_SWITCH, help)},
     {"version", NULL, "print gainsay's version", SETTING(FLAG_SWITCH, version)},
