@@ -27,6 +27,12 @@ typedef struct gsy_options {
     bool scheduled;      /* run threads under the controlled scheduler of gainsay-sched */
     bool nested;         /* of a machine: it is no test of its own, and runs only by GSY_RUN */
 
+    /* Of a model and its commands; see gainsay/model.h. */
+    uint64_t threads;      /* run commands on 2 up to this many threads, at most 8 */
+    uint64_t thread_steps; /* the most steps on each of them (default 4) */
+    uint64_t repeats;      /* how often free-running threads run each new program (default 8) */
+    uint64_t refs;         /* of a command: how many references it makes */
+
     /* Of a scheduled test; see docs/scheduler.md. */
     bool real_threads;    /* schedule real threads even where there are fibers */
     bool exhaustive;      /* try every schedule of each input, up to `preemptions` */

@@ -4,6 +4,49 @@
 
 #include <gainsay/api.h>
 
+/* ---- Calling a user's body. In C++ a failed check throws, so that destructors run, and whatever
+ * else is thrown out of the body is a failure. */
+
+typedef void gsy_thrower_(void);
+GSY_API gsy_thrower_ *gsy_enter_body_(gsy_case *t, gsy_thrower_ *thrower);
+GSY_API void gsy_exit_body_(gsy_case *t, gsy_thrower_ *outer);
+GSY_API void gsy_uncaught_(gsy_case *t, const char *type, const char *what);
+
+#if defined(__cplusplus) && defined(__cpp_exceptions)
+extern "C++" {
+#include <cxxabi.h>
+#include <exception>
+#include <stdlib.h>
+#include <typeinfo>
+
+struct gsy_unwinding_ {};
+
+inline void gsy_caught_(gsy_case *t, const char *what) {
+    const char *type = abi::__cxa_current_exception_type()->name();
+    char *readable = abi::__cxa_demangle(type, nullptr, nullptr, nullptr);
+    gsy_uncaught_(t, readable ? readable : type, what);
+    free(readable);
+}
+
+template <typename body_type> inline void gsy_invoke_(gsy_case *t, body_type body) {
+    gsy_thrower_ *outer = gsy_enter_body_(t, [] { throw gsy_unwinding_(); });
+    try {
+        body();
+    } catch (const gsy_unwinding_ &) {
+    } catch (const std::exception &error) {
+        gsy_caught_(t, error.what());
+    } catch (...) {
+        if (!std::current_exception()) throw; /* not from C++: a thread is ending */
+        gsy_caught_(t, nullptr);
+    }
+    gsy_exit_body_(t, outer);
+}
+}
+#define GSY_INVOKE_(t, ...) gsy_invoke_(t, [&] { __VA_ARGS__; })
+#else
+#define GSY_INVOKE_(t, ...) __VA_ARGS__
+#endif
+
 /* ---- Declarations. Each defines its functions and registers them from a constructor. The order
  * of constructors is unspecified, so __COUNTER__ carries the order of the source. */
 
@@ -12,13 +55,16 @@
     gsy_options gsy_options_ = GSY_INIT_(gsy_options, __VA_ARGS__); \
     gsy_options_.order = gsy_options_.order ? gsy_options_.order : __COUNTER__ + 1
 
-#define GSY_TEST_(name, ...)                                                     \
-    static void gsy_body_##name(gsy_case *t, void *gsy_data_);                   \
-    GSY_AT_START_(gsy_declare_test_##name) {                                     \
-        GSY_OPTIONS_(__VA_ARGS__);                                               \
-        gsy_register(gsy_test_new(#name, gsy_body_##name, NULL, &gsy_options_)); \
-    }                                                                            \
-    static void gsy_body_##name(gsy_case *t GSY_UNUSED_, void *gsy_data_ GSY_UNUSED_)
+#define GSY_TEST_(name, ...)                                                          \
+    static void gsy_body_##name(gsy_case *t);                                         \
+    static void gsy_test_body_##name(gsy_case *t, void *gsy_data_ GSY_UNUSED_) {      \
+        GSY_INVOKE_(t, gsy_body_##name(t));                                           \
+    }                                                                                 \
+    GSY_AT_START_(gsy_declare_test_##name) {                                          \
+        GSY_OPTIONS_(__VA_ARGS__);                                                    \
+        gsy_register(gsy_test_new(#name, gsy_test_body_##name, NULL, &gsy_options_)); \
+    }                                                                                 \
+    static void gsy_body_##name(gsy_case *t GSY_UNUSED_)
 
 #define GSY_MACHINE_(name, type, ...)                                                          \
     static gsy_machine *gsy_machine_of_##name(void) {                                          \
@@ -37,7 +83,7 @@
 #define GSY_ACTION_(machine, id, registration)                             \
     static void id##_body(gsy_case *t, gsy_state_of_##machine *self);      \
     static void id(gsy_case *t, void *self, void *gsy_data_ GSY_UNUSED_) { \
-        id##_body(t, (gsy_state_of_##machine *)self);                      \
+        GSY_INVOKE_(t, id##_body(t, (gsy_state_of_##machine *)self));      \
     }                                                                      \
     GSY_AT_START_(id##_declare) { registration; }                          \
     static void id##_body(gsy_case *t GSY_UNUSED_, gsy_state_of_##machine *self GSY_UNUSED_)

@@ -48,12 +48,14 @@ static GSY_COLD void find_room(gsy_case *t, size_t size) {
 
 void *gsy_alloc(gsy_case *t, size_t size) {
     if (size > SIZE_MAX / 4) gsy_misuse(t, "gsy_alloc: %zu bytes is too many", size);
+    if (GSY_UNLIKELY(t->threaded)) gsy_lock_case(t);
     /* There is always slack after an allocation: it gives ASan something to poison. */
     size_t room = size + ARENA_WIDE_ALIGNMENT + ARENA_ALIGNMENT;
     if (GSY_UNLIKELY(room > (size_t)(t->free_end - t->free_start))) find_room(t, room);
     uintptr_t alignment = size % ARENA_WIDE_ALIGNMENT ? ARENA_ALIGNMENT : ARENA_WIDE_ALIGNMENT;
     char *memory = t->free_start + (-(uintptr_t)t->free_start & (alignment - 1));
     t->free_start = memory + size + ARENA_ALIGNMENT;
+    if (GSY_UNLIKELY(t->threaded)) gsy_unlock_case(t);
     if (__asan_unpoison_memory_region) __asan_unpoison_memory_region(memory, size);
     return memset(memory, 0, size);
 }
@@ -67,14 +69,38 @@ void *gsy_arena_grow(gsy_case *t, void *items, size_t *capacity, size_t count, s
     return moved;
 }
 
-void gsy_arena_reset(gsy_case *t) {
-    if (!t->block) return;
-    if (__asan_poison_memory_region) {
-        for (const gsy_block *block = t->blocks; block != t->block; block = block->next)
-            __asan_poison_memory_region(block->bytes, block->size);
-        __asan_poison_memory_region(t->block->bytes, (size_t)(t->free_start - t->block->bytes));
+static GSY_COLD void poison_since(gsy_case *t, gsy_arena_mark mark) {
+    char *start = mark.free_start + (-(uintptr_t)mark.free_start & (ARENA_ALIGNMENT - 1));
+    for (gsy_block *block = mark.block; block != t->block;
+         block = block->next, start = block->bytes)
+        if (start < block->bytes + block->size)
+            __asan_poison_memory_region(start, (size_t)(block->bytes + block->size - start));
+    if (start < t->free_start) __asan_poison_memory_region(start, (size_t)(t->free_start - start));
+}
+
+void gsy_arena_rewind(gsy_case *t, gsy_arena_mark mark) {
+    if (__asan_poison_memory_region) poison_since(t, mark);
+    t->block = mark.block;
+    t->free_start = mark.free_start;
+    t->free_end = mark.free_end;
+}
+
+__attribute__((no_sanitize("address"))) /* it reads the slack between allocations too */
+uint64_t
+gsy_arena_hash(gsy_arena_mark from, gsy_arena_mark to) {
+    uint64_t hash = 0;
+    const volatile char *at = from.free_start;
+    for (const gsy_block *block = from.block;; block = block->next, at = block->bytes) {
+        for (; at < (block == to.block ? to.free_start : block->bytes + block->size); at++)
+            hash = (hash ^ (uint8_t)*at) * 0x100000001b3U;
+        if (block == to.block) return hash;
     }
-    use_block(t, t->blocks);
+}
+
+void gsy_arena_reset(gsy_case *t) {
+    gsy_block *first = t->blocks;
+    if (first)
+        gsy_arena_rewind(t, (gsy_arena_mark){first, first->bytes, first->bytes + first->size});
 }
 
 void gsy_arena_free(gsy_case *t) {

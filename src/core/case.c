@@ -1,11 +1,14 @@
 /* The life of a case: its memory, its start, and the ways it ends. */
 #include "core/core.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 const gsy_scheduler_hooks *gsy_scheduler;
+gsy_case *gsy_running_case;
+_Thread_local uint32_t gsy_own_step;
 
 struct gsy_deferred {
     void (*clean_up)(void *data);
@@ -58,37 +61,15 @@ void gsy_case_adopt(gsy_case *t) {
     t->deferred = NULL;
 }
 
-gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data) {
-    jmp_buf landing, *outer = t->landing;
-    gsy_scope_ scope = {t, t->depth, 0};
-    t->landing = &landing;
-    /* The underscore forms leave the signal mask alone, and so make no system call. */
-    switch (_setjmp(landing)) {
-    case GSY_RETURNED:
-        body(t, data);
-        t->landing = outer;
-        return GSY_RETURNED;
-    case GSY_REJECTED:
-        t->landing = outer;
-        gsy_scope_close_(&scope);
-        return GSY_REJECTED;
-    default:
-        t->landing = outer;
-        gsy_scope_close_(&scope);
-        return GSY_STOPPED;
-    }
+void gsy_lock_case(gsy_case *t) {
+    while (__atomic_test_and_set(&t->locked, __ATOMIC_ACQUIRE))
+        sched_yield();
 }
 
-void gsy_leave(gsy_case *t, gsy_ending ending) {
-    if (t->test->options.scheduled) gsy_scheduler->leave(t, ending);
-    if (pthread_equal(pthread_self(), t->thread) && t->landing) _longjmp(*t->landing, (int)ending);
-    /* Another thread cannot unwind the one that runs the case. */
-    if (t->record.verdict == GSY_CASE_RUNNING) t->record.verdict = GSY_CASE_DISCARDED;
-    t->on_failure(t, true);
-    abort();
+uint32_t gsy_position(const gsy_case *t) {
+    if (t->threaded && gsy_own_step) return gsy_own_step;
+    return t->record.entered ? t->record.entered : (uint32_t)gsy_recorded(t);
 }
-
-void gsy_reject_(gsy_case *t) { gsy_leave(t, GSY_REJECTED); }
 
 static bool claim_verdict(gsy_case *t, gsy_case_verdict verdict) {
     uint32_t running = GSY_CASE_RUNNING;
@@ -96,7 +77,10 @@ static bool claim_verdict(gsy_case *t, gsy_case_verdict verdict) {
                                      __ATOMIC_SEQ_CST))
         return false;
     t->record.failed_place = t->record.place;
-    t->record.failed_step = t->record.entered ? t->record.entered : (uint32_t)gsy_recorded(t);
+    t->record.failed_step = gsy_position(t);
+    if (t->threaded && gsy_own_step)
+        t->record.failed_place =
+            (gsy_place){GSY_IN_STEP, (uint16_t)t->nodes[gsy_own_step - 1].label};
     t->record.frame_count = 0;
     return true;
 }
@@ -112,7 +96,7 @@ bool gsy_record_failure(gsy_case *t, gsy_failure_kind kind, uint64_t site, const
 }
 
 void gsy_stop(gsy_case *t, gsy_failure_kind kind, uint64_t site, const char *message) {
-    if (gsy_record_failure(t, kind, site, message)) t->on_failure(t, false);
+    if (!t->probing && gsy_record_failure(t, kind, site, message)) t->on_failure(t, false);
     gsy_leave(t, GSY_STOPPED);
 }
 
@@ -138,8 +122,11 @@ uint32_t gsy_intern(gsy_case *t, const char *text) {
 void gsy_defer(gsy_case *t, void (*clean_up)(void *data), void *data) {
     if (!clean_up) gsy_misuse(t, "gsy_defer: the function is NULL");
     gsy_deferred *deferred = gsy_alloc(t, sizeof *deferred);
-    *deferred = (gsy_deferred){clean_up, data, t->deferred};
+    *deferred = (gsy_deferred){clean_up, data, NULL};
+    if (t->threaded) gsy_lock_case(t);
+    deferred->next = t->deferred;
     t->deferred = deferred;
+    gsy_unlock_case(t);
 }
 
 static void pop_deferred(gsy_case *t, void *unused) {
@@ -174,13 +161,20 @@ static void run_case(gsy_case *t) {
     t->depth = t->calm_depth = t->tree_depth = t->cursors[0] = 0;
     t->thread = pthread_self();
     t->landing = NULL;
+    t->thrower = NULL;
+    t->thrown = GSY_RETURNED;
+    t->probing = t->threaded = t->locked = false;
+    t->program = NULL;
     t->deferred = NULL;
     t->pools = NULL;
     gsy_arena_reset(t);
 
+    gsy_case *outer = gsy_running_case;
+    gsy_running_case = t;
     t->discarding = false;
     t->discarding = gsy_protect(t, run_test_body, NULL) == GSY_REJECTED;
     gsy_run_deferred(t);
+    gsy_running_case = outer;
     if (record->verdict == GSY_CASE_RUNNING)
         record->verdict = t->discarding ? GSY_CASE_DISCARDED : GSY_CASE_PASSED;
     if (t->earned) gsy_tally_settle(t);

@@ -13,7 +13,9 @@ typedef struct {
 } check_message;
 
 /* `check` tells apart the checks that one macro expands to on one line. */
-static FILE *open_message(check_message *message, const char *file, int line, const char *check) {
+static FILE *open_message(gsy_case *t, check_message *message, const char *file, int line,
+                          const char *check) {
+    if (t->probing) gsy_leave(t, GSY_STOPPED);
     message->site =
         gsy_hash_bytes(gsy_hash_bytes((uint64_t)line, file, strlen(file)), check, strlen(check));
     message->text[sizeof message->text - 1] = 0;
@@ -35,14 +37,14 @@ void gsy_fail(gsy_case *t, const char *file, int line, const char *format, ...) 
     check_message message;
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(open_message(&message, file, line, ""), format, arguments);
+    vfprintf(open_message(t, &message, file, line, ""), format, arguments);
     va_end(arguments);
     stop_with_message(t, &message);
 }
 
 void gsy_check_failed_(gsy_case *t, const char *file, int line, const char *check) {
     check_message message;
-    fputs(check, open_message(&message, file, line, check));
+    fputs(check, open_message(t, &message, file, line, check));
     stop_with_message(t, &message);
 }
 
@@ -63,7 +65,7 @@ void gsy_unequal_(gsy_case *t, const char *file, int line, const char *check,
                   enum gsy_operand_type_ a_type, uint64_t a_bits, long double a_real,
                   enum gsy_operand_type_ b_type, uint64_t b_bits, long double b_real) {
     check_message message;
-    FILE *out = open_message(&message, file, line, check);
+    FILE *out = open_message(t, &message, file, line, check);
     fprintf(out, "%s\nleft ", check);
     write_operand(out, a_type, a_bits, a_real);
     fputs(", right ", out);
@@ -87,7 +89,7 @@ void gsy_check_text_(gsy_case *t, const char *file, int line, const char *check,
         same++;
     size_t start = same > SHOWN_TEXT / 2 ? same - SHOWN_TEXT / 4 : 0;
     check_message message;
-    fputs(check, open_message(&message, file, line, check));
+    fputs(check, open_message(t, &message, file, line, check));
     write_text_from(message.out, "left ", a, start);
     write_text_from(message.out, "right", b, start);
     stop_with_message(t, &message);
@@ -108,7 +110,7 @@ void gsy_check_bytes_(gsy_case *t, const char *file, int line, const char *check
     while (left[same] == right[same])
         same++;
     check_message message;
-    fprintf(open_message(&message, file, line, check),
+    fprintf(open_message(t, &message, file, line, check),
             "%s\nthey differ from byte %zu of %zu:", check, same, size);
     write_bytes_from(message.out, "left ", left + same, size - same);
     write_bytes_from(message.out, "right", right + same, size - same);

@@ -17,6 +17,7 @@
 /* ---- test.c: what a front hands to the runner */
 
 typedef struct gsy_shrinker gsy_shrinker;
+typedef struct gsy_rules gsy_rules;
 typedef struct gsy_graph gsy_graph;
 
 /* A front's hooks each get the test's `data`, and may be NULL. */
@@ -35,8 +36,9 @@ struct gsy_test {
     gsy_body *body;
     void *data;
     const gsy_front *front;
-    char *problem; /* the mistakes made in building it, joined by "; " */
-    bool one_case; /* it was given the case to run, so saved ones are not tried */
+    const gsy_rules *rules; /* of a test that is one walk, so that any rule may follow any other */
+    char *problem;          /* the mistakes made in building it, joined by "; " */
+    bool one_case;          /* it was given the case to run, so saved ones are not tried */
     gsy_test *next;
 };
 
@@ -165,6 +167,7 @@ struct gsy_case {
     const gsy_test *test;
     uint64_t epoch;     /* differs for each run of a test */
     uint64_t max_steps; /* from the command line, or 0 */
+    uint64_t timeout_ms;
     gsy_mode mode;
     bool tracing;
     bool exhausted;    /* a front sets it when no new case is left to try */
@@ -178,6 +181,11 @@ struct gsy_case {
     uint32_t tree_depth, calm_depth, earned;
     pthread_t thread;
     jmp_buf *landing;
+    gsy_thrower_ *thrower;       /* set while a C++ body runs, with no landing inside it */
+    gsy_ending thrown;           /* what that body is being unwound for */
+    bool probing;                /* see gsy_probe */
+    bool threaded, locked;       /* see gsy_lock_case */
+    struct gsy_program *program; /* of a model */
     gsy_deferred *deferred;
     bool discarding; /* while those run: an assumption failed, so the case proves nothing */
     gsy_pools *pools;
@@ -214,6 +222,21 @@ gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data);
 GSY_NORETURN_ void gsy_leave(gsy_case *t, gsy_ending ending);
 void gsy_run_deferred(gsy_case *t);
 
+/* Whether `body` gets through its checks. It leaves no failure and no note, and must not draw. */
+bool gsy_probe(gsy_case *t, gsy_body *body, void *data);
+
+/* The case that this process is running, or NULL. */
+extern gsy_case *gsy_running_case;
+
+/* A front sets `t->threaded` while it has free-running threads, which may then allocate and add
+ * notes. Each says in gsy_own_step which step it is in, as `entered` does in the record. */
+extern _Thread_local uint32_t gsy_own_step;
+void gsy_lock_case(gsy_case *t);
+static inline void gsy_unlock_case(gsy_case *t) { __atomic_clear(&t->locked, __ATOMIC_RELEASE); }
+
+/* How many nodes come before whatever happens now. */
+uint32_t gsy_position(const gsy_case *t);
+
 /* Records a failure unless the case has a verdict. Safe in a signal handler. */
 bool gsy_record_failure(gsy_case *t, gsy_failure_kind kind, uint64_t site, const char *message);
 GSY_NORETURN_ void gsy_stop(gsy_case *t, gsy_failure_kind kind, uint64_t site, const char *message);
@@ -247,6 +270,18 @@ extern const gsy_scheduler_hooks *gsy_scheduler;
 
 void gsy_arena_reset(gsy_case *t);
 void gsy_arena_free(gsy_case *t);
+
+/* Rewinding gives back all that was allocated since the mark. */
+typedef struct {
+    gsy_block *block;
+    char *free_start, *free_end;
+} gsy_arena_mark;
+
+static inline gsy_arena_mark gsy_arena_here(const gsy_case *t) {
+    return (gsy_arena_mark){t->block, t->free_start, t->free_end};
+}
+void gsy_arena_rewind(gsy_case *t, gsy_arena_mark mark);
+uint64_t gsy_arena_hash(gsy_arena_mark from, gsy_arena_mark to); /* of the bytes between them */
 
 /* Like gsy_grow, in memory that lasts for the case. New room is zeroed. */
 void *gsy_arena_grow(gsy_case *t, void *items, size_t *capacity, size_t count, size_t size);
@@ -351,10 +386,10 @@ typedef struct {
     uint32_t label;
 } gsy_rule;
 
-typedef struct {
+struct gsy_rules {
     gsy_rule *items;
     size_t count, capacity;
-} gsy_rules;
+};
 
 typedef struct {
     const char *name;
@@ -378,6 +413,10 @@ static inline void gsy_check_invariants(gsy_case *t, const gsy_rules *invariants
 
 /* The step limit that the command line or `test` asks for, or else `fallback`. */
 size_t gsy_max_steps(const gsy_case *t, const gsy_test *test, size_t fallback);
+
+/* While replaying, leaves a hash of the state that the walk has led to in the `min` of its last
+ * step, for shrink/route.c. */
+void gsy_mark_state(gsy_case *t, const void *state, size_t size);
 
 /* Checks the invariants, then takes up to `max_steps` steps and checks them after each. */
 void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps);
@@ -404,6 +443,10 @@ void gsy_phases_run(gsy_case *t, const gsy_phases *phases, void *self, gsy_actio
 /* ---- pool.c */
 
 void gsy_pools_undo(gsy_case *t, size_t from_node);
+
+/* Draws one of `count` places, counted from 1, in a pool from which nothing is ever removed. */
+uint32_t gsy_pool_pick_among(gsy_pool *pool, const char *label, const uint32_t *places,
+                             size_t count);
 
 /* ---- aside.c: a table of numbers recorded apart from the draws, such as a schedule. On the tape
  * it is a list of items at the very end, so the shrinker treats its rows like any others. */

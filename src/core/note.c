@@ -7,8 +7,7 @@ bool gsy_tracing(const gsy_case *t) { return t->tracing; }
 static GSY_PRINTF_(4, 0) void add_note(gsy_case *t, gsy_note_kind kind, uint32_t name,
                                        const char *format, va_list arguments) {
     gsy_record *record = &t->record;
-    gsy_note_head head = {kind, name, record->entered ? record->entered : (uint32_t)gsy_recorded(t),
-                          0};
+    gsy_note_head head = {kind, name, gsy_position(t), 0};
     size_t start = record->notes_size + sizeof head;
     if (start >= GSY_NOTES_SIZE) return;
     size_t room = GSY_NOTES_SIZE - start;
@@ -26,7 +25,9 @@ static GSY_PRINTF_(4, 0) void add_note(gsy_case *t, gsy_note_kind kind, uint32_t
         if (!(t)->tracing) break;                   \
         va_list arguments;                          \
         va_start(arguments, format);                \
+        if ((t)->threaded) gsy_lock_case(t);        \
         add_note(t, kind, name, format, arguments); \
+        gsy_unlock_case(t);                         \
         va_end(arguments);                          \
     } while (0)
 

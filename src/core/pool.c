@@ -80,12 +80,16 @@ static size_t scan_pool(const gsy_pool *pool, size_t start, pool_filter *accept,
     gsy_reject_(pool->t);
 }
 
+/* Bugs gather around an object that is used again and again. */
+static size_t favour_latest(gsy_case *t, size_t count) {
+    uint64_t bits = gsy_random(&t->random);
+    return count - 1 - gsy_scale(bits, bits % 4 ? count : GSY_MIN(count, 2));
+}
+
 static size_t random_slot(const gsy_pool *pool, pool_filter *accept, void *data) {
     size_t slot = 0;
     for (int tries = 0; tries < 8; tries++) {
-        uint64_t bits = gsy_random(&pool->t->random);
-        /* Bugs gather around an object that is used again and again, so favour the latest. */
-        slot = pool->count - 1 - gsy_scale(bits, bits % 4 ? pool->count : GSY_MIN(pool->count, 2));
+        slot = favour_latest(pool->t, pool->count);
         if (!accept || accept(pool->entries[slot].object, data)) return slot;
     }
     return scan_pool(pool, slot, accept, data);
@@ -121,6 +125,19 @@ void *gsy_pool_pick(gsy_pool *pool) { return gsy_pool_pick_if(pool, NULL, NULL);
 void *gsy_pool_pick_if(gsy_pool *pool, pool_filter *accept, void *data) {
     size_t slot = draw_slot(pool, accept, data);
     return pool->entries[slot].object;
+}
+
+uint32_t gsy_pool_pick_among(gsy_pool *pool, const char *label, const uint32_t *places,
+                             size_t count) {
+    gsy_case *t = pool->t;
+    const gsy_node *planned = NULL;
+    gsy_node *node = gsy_fast(t) ? gsy_put(t, GSY_NODE_PICK, 0, 0, 0)
+                                 : gsy_follow(t, GSY_NODE_PICK, label, &planned);
+    size_t index = gsy_searching(t) ? favour_latest(t, count) : count - 1;
+    for (size_t i = 0; planned && planned->value && i < count; i++)
+        if (pool->entries[places[i] - 1].planned == planned->value) index = i;
+    node->value = pool->entries[places[index] - 1].number;
+    return places[index];
 }
 
 void *gsy_pool_take(gsy_pool *pool) {

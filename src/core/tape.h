@@ -51,7 +51,7 @@ enum {
     GSY_FLAG_BYTES = 2,    /* a list that is written as a byte string */
     GSY_FLAG_TEXT = 4,     /* a list that is written as text */
     GSY_FLAG_ASIDE = 8,    /* a list recorded apart from the draws, and left out of the trace */
-    GSY_FLAG_PHASE = 16,   /* a group that is a line of the trace, such as setup */
+    GSY_FLAG_PHASE = 16,   /* a group that is a line of the trace, such as setup; or threads */
     GSY_FLAG_SINGLE = 32,  /* a real that is a float */
     GSY_FLAG_NAN = 64,     /* a real that may be NaN */
     GSY_FLAG_USED = 128,   /* a node of the plan that the run has taken */

@@ -6,6 +6,7 @@
 #include "core/core.h"
 
 enum { BLIND_TRIES = 3, REJECTIONS_BEFORE_WIDENING = 16, REJECTIONS_BEFORE_ENDING = 100 };
+enum { LARGEST_MARKED_STATE = 4096 };
 
 typedef struct {
     const gsy_walk *walk;
@@ -135,6 +136,15 @@ static void replay_steps(gsy_case *t, void *data) {
     /* The search may have ended in a guard that crashed, which no step records. */
     for (size_t i = 0; state->steps_left && i < rules->count; i++)
         is_allowed(t, &rules->items[i], state->self);
+}
+
+void gsy_mark_state(gsy_case *t, const void *state, size_t size) {
+    if (gsy_searching(t) || size > LARGEST_MARKED_STATE) return;
+    gsy_node *last = t->record.next;
+    while (last > t->nodes && (--last)->depth) {
+    }
+    if (last < t->record.next && last->kind == GSY_NODE_STEP && !(last->flags & GSY_FLAG_REJECTED))
+        last->min = gsy_hash_bytes(0, state, size) | 1;
 }
 
 void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps) {

@@ -15,6 +15,7 @@ struct gsy_machine {
 static void walk_machine(gsy_case *t, void *self, void *data) {
     gsy_machine *machine = data;
     gsy_walk_run(t, &machine->walk, self, gsy_max_steps(t, machine->test, MACHINE_DEFAULT_STEPS));
+    gsy_mark_state(t, self, machine->state_size);
 }
 
 static void run_instance(gsy_case *t, gsy_machine *machine, void *state) {
@@ -41,11 +42,6 @@ static void validate_machine(gsy_test *test, void *data) {
     if (!machine->walk.rules.count) gsy_test_refuse(test, "the machine has no rules");
 }
 
-static bool machine_has_step(const void *data, const char *name) {
-    const gsy_machine *machine = data;
-    return gsy_rules_find(&machine->walk.rules, name);
-}
-
 static void release_machine(void *data) {
     gsy_machine *machine = data;
     gsy_rules_free(&machine->walk.rules);
@@ -54,11 +50,11 @@ static void release_machine(void *data) {
 }
 
 gsy_machine *gsy_machine_new(const char *name, size_t state_size, const gsy_options *options) {
-    static const gsy_front front = {
-        .validate = validate_machine, .has_step = machine_has_step, .release = release_machine};
+    static const gsy_front front = {.validate = validate_machine, .release = release_machine};
     gsy_machine *machine = gsy_allocate(1, sizeof *machine);
     machine->test = gsy_test_new(name, run_machine_as_test, machine, options);
     machine->test->front = &front;
+    machine->test->rules = &machine->walk.rules;
     machine->state_size = state_size;
     machine->walk.name = machine->test->name;
     return machine;

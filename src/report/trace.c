@@ -166,6 +166,16 @@ static void write_line(trace_writer *writer, size_t at, size_t end, int indent) 
     write_block(writer, child, end, indent + 2);
 }
 
+/* The items of a list that is a phase, such as threads, each get a numbered heading. */
+static void write_lanes(trace_writer *writer, size_t list, size_t end, int indent) {
+    for (size_t item = list + 1, number = 1; item < end; item = gsy_tape_end(writer->tape, item)) {
+        fprintf(writer->out, "%*s", TRACE_MARGIN + indent, "");
+        write_label(writer, writer->tape->nodes[list].label);
+        fprintf(writer->out, " %zu\n", number++);
+        write_block(writer, item + 1, gsy_tape_end(writer->tape, item), indent + 2);
+    }
+}
+
 static void write_block(trace_writer *writer, size_t at, size_t end, int indent) {
     for (size_t next; at < end; at = next) {
         const gsy_node *node = &writer->tape->nodes[at];
@@ -173,7 +183,9 @@ static void write_block(trace_writer *writer, size_t at, size_t end, int indent)
         bool idle = node->flags & GSY_FLAG_PHASE && next == at + 1 &&
                     !has_note_before(writer, writer->next_note, next);
         if (idle || node->flags & GSY_FLAG_ASIDE) continue;
-        if (holds_lines(writer->tape, at)) {
+        if (node->kind == GSY_NODE_LIST && node->flags & GSY_FLAG_PHASE) {
+            write_lanes(writer, at, next, indent);
+        } else if (holds_lines(writer->tape, at)) {
             write_line(writer, at, next, indent);
         } else {
             fprintf(writer->out, "%*s", TRACE_MARGIN + indent, "");

@@ -61,6 +61,7 @@ static void run_cases(gsy_campaign *campaign) {
         supervisor->timeout_ms *= SLOW_REPLAY_FACTOR;
     }
     supervisor->t->max_steps = settings->max_steps;
+    supervisor->t->timeout_ms = supervisor->timeout_ms;
     supervisor->tick = until_interrupted;
     if (gsy_has_leak_checker() && !supervisor->channel->checks_leaks)
         gsy_result_remark(campaign->result,

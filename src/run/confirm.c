@@ -5,7 +5,8 @@
 #include <string.h>
 
 static bool is_same_draw(const gsy_node *a, const gsy_node *b) {
-    bool same_bounds = a->max == b->max && (a->min == b->min || a->kind == GSY_NODE_CHOICE);
+    bool has_bound = a->kind != GSY_NODE_CHOICE && a->kind != GSY_NODE_STEP;
+    bool same_bounds = a->max == b->max && (a->min == b->min || !has_bound);
     return a->kind == b->kind && a->depth == b->depth && a->value == b->value && same_bounds &&
            (!a->label || a->label == b->label);
 }

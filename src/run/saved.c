@@ -41,15 +41,20 @@ char *gsy_check_regressions(void) {
     return problem;
 }
 
+static bool may_have_step(const gsy_test *test, const char *name) {
+    if (test->rules) return gsy_rules_find(test->rules, name);
+    return !test->front->has_step || test->front->has_step(test->data, name);
+}
+
 /* Sets `saved->error` if the case cannot be one of this test. */
 static void check_saved(const gsy_campaign *campaign, gsy_saved_case *saved, const char *origin) {
     const gsy_test *test = campaign->test;
     if (!saved->error && strcmp(saved->test, test->name) != 0)
         saved->error = gsy_format("%s: it is a case of `%s`", origin, saved->test);
-    for (size_t i = 0; i < saved->tape.length && !saved->error && test->front->has_step; i++) {
+    for (size_t i = 0; i < saved->tape.length && !saved->error; i++) {
         const gsy_node *node = &saved->tape.nodes[i];
         const char *name = gsy_names_text(campaign->supervisor.names, node->label);
-        if (node->kind == GSY_NODE_STEP && !node->depth && !test->front->has_step(test->data, name))
+        if (node->kind == GSY_NODE_STEP && !node->depth && !may_have_step(test, name))
             saved->error =
                 gsy_format("%s:%ju: the test has no step `%s`", origin, (uintmax_t)node->max, name);
     }

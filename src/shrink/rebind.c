@@ -32,10 +32,14 @@ static bool replace_object(gsy_shrinker *s, size_t object) {
 }
 
 static void lower_pick(gsy_shrinker *s, size_t pick) {
-    for (size_t other = 0; other < pick && gsy_may_try(s); other++) {
-        const gsy_node *object = &s->best.nodes[other], *node = &s->best.nodes[pick];
-        if (!is_object_like(object, node) || object->value > node->value) continue;
-        gsy_draft(s)->nodes[pick].value = object->value;
+    const gsy_node *nodes = s->best.nodes;
+    size_t picked = 0;
+    while (picked < pick &&
+           (nodes[picked].kind != GSY_NODE_OBJECT || nodes[picked].value != nodes[pick].value))
+        picked++;
+    for (size_t other = 0; other < picked && gsy_may_try(s); other++) {
+        if (!is_object_like(&nodes[other], &nodes[picked])) continue;
+        gsy_draft(s)->nodes[pick].value = nodes[other].value;
         if (gsy_try(s)) return;
     }
 }

@@ -28,7 +28,7 @@ void gsy_shrink(gsy_tape *tape, const gsy_shrink_subject *subject);
 /* ---- For passes, a front's included */
 
 typedef struct {
-    uint64_t hash;
+    uint64_t hash, state;
     gsy_trial trial;
 } gsy_tried;
 
@@ -39,6 +39,7 @@ struct gsy_shrinker {
     gsy_tape best, draft, base;
     gsy_tape recorded; /* by the last run */
     gsy_trial trial;   /* of the last try, which may have been answered from the cache */
+    uint64_t state;    /* that it led to, by gsy_mark_state, or 0 */
     uint64_t runs, tries, improvements;
     uint64_t budget, run_limit, try_limit; /* of the current pass; an improvement renews them */
     uint64_t front_memo;                   /* for the front's pass, from one call to the next */

@@ -48,6 +48,7 @@ static const struct {
     {scattered_passes_on_equals, 150},
     {gsy_pass_swap, 100},
     {gsy_pass_regrow, 250},
+    {gsy_pass_route, 1000},
     {pass_of_scheduler, 100000},
 };
 
@@ -78,7 +79,14 @@ static void remember_trial(gsy_shrinker *s, uint64_t key, gsy_trial trial) {
     if (2 * s->tried_count >= s->tried_capacity) grow_cache(s);
     gsy_tried *slot = slot_of(s, key);
     s->tried_count += !slot->hash;
-    *slot = (gsy_tried){key, trial};
+    *slot = (gsy_tried){key, s->state, trial};
+}
+
+static uint64_t state_reached(const gsy_tape *tape) {
+    for (size_t at = tape->length; at--;)
+        if (tape->nodes[at].kind == GSY_NODE_STEP && !tape->nodes[at].depth)
+            return tape->nodes[at].min;
+    return 0;
 }
 
 gsy_tape *gsy_draft(gsy_shrinker *s) {
@@ -96,8 +104,10 @@ bool gsy_try(gsy_shrinker *s) {
     s->trial =
         known->hash ? known->trial : s->subject->run(s->subject->data, &s->draft, &s->recorded);
     s->stopped = s->trial == GSY_TRIAL_STOP;
+    s->state = known->state;
     if (known->hash || s->stopped) return false;
     s->runs++;
+    s->state = state_reached(&s->recorded);
     remember_trial(s, key, s->trial);
     if (s->trial != GSY_TRIAL_INVALID) remember_trial(s, key_of(&s->recorded), s->trial);
     if (s->trial != GSY_TRIAL_SAME_BUG || gsy_tape_compare(&s->recorded, &s->best) >= 0)

@@ -1,0 +1,7 @@
+foreach(name jugs circular_buffer union_find)
+  gainsay_example(${name} SOURCES ${name}.c)
+endforeach()
+if(TARGET gainsay-sched)
+  gainsay_example(references SOURCES references.c LIBRARIES gainsay-sched)
+  gainsay_example(tickets SOURCES tickets.c LIBRARIES gainsay-sched)
+endif()

@@ -1,0 +1,70 @@
+/* Checking that every precondition holds in every interleaving of the threads. Orders that lead to
+ * the same situation, which is a model and a place in each thread, are followed once. */
+#include "model/program.h"
+
+#include <string.h>
+
+enum { SITUATION_LIMIT = 1 << 14, VISIT_SLOTS = 2 * SITUATION_LIMIT };
+
+typedef struct {
+    const gsy_program *program;
+    size_t next[GSY_THREAD_LIMIT];
+    size_t size, stride, visited;
+} interleaving;
+
+static bool is_new_situation(interleaving *search, const void *state) {
+    const gsy_model *model = search->program->model;
+    uint64_t hash = gsy_hash_bytes(0, state, search->size);
+    hash = gsy_hash_bytes(hash, search->next, search->program->thread_count * sizeof(size_t));
+    size_t slot = hash % VISIT_SLOTS;
+    for (; model->visits[slot].search == model->searches; slot = (slot + 1) % VISIT_SLOTS)
+        if (model->visits[slot].hash == hash) return false;
+    model->visits[slot] = (gsy_visit){hash, model->searches};
+    search->visited++;
+    return true;
+}
+
+static gsy_validity follow_tail(const gsy_program *program, void *state) {
+    for (size_t i = gsy_tail_start(program); i < program->count; i++) {
+        if (!gsy_call_allowed(&program->steps[i].call, state)) return GSY_SOMETIMES_FORBIDDEN;
+        gsy_call_update(&program->steps[i].call, state);
+    }
+    return GSY_ALWAYS_ALLOWED;
+}
+
+/* `state` is on a stack of models, with room above it for one more for each step that is left. */
+static gsy_validity follow_orders(interleaving *search, char *state) {
+    const gsy_program *program = search->program;
+    bool ended = true;
+    for (size_t thread = 0; thread < program->thread_count; thread++) {
+        if (search->next[thread] == program->starts[thread + 1]) continue;
+        ended = false;
+        const gsy_call *call = &program->steps[search->next[thread]].call;
+        if (!gsy_call_allowed(call, state)) return GSY_SOMETIMES_FORBIDDEN;
+        if (search->visited == SITUATION_LIMIT) return GSY_TOO_MANY_ORDERS;
+        char *after = memcpy(state + search->stride, state, search->size);
+        gsy_call_update(call, after);
+        search->next[thread]++;
+        gsy_validity validity =
+            is_new_situation(search, after) ? follow_orders(search, after) : GSY_ALWAYS_ALLOWED;
+        search->next[thread]--;
+        if (validity != GSY_ALWAYS_ALLOWED) return validity;
+    }
+    return ended ? follow_tail(program, state) : GSY_ALWAYS_ALLOWED;
+}
+
+gsy_validity gsy_check_interleavings(gsy_program *program, const void *fork, size_t *visited) {
+    gsy_model *model = program->model;
+    if (!model->visits) model->visits = gsy_allocate(VISIT_SLOTS, sizeof *model->visits);
+    model->searches++;
+    size_t size = model->parts->model_size;
+    interleaving search = {.program = program, .size = size, .stride = (size + 63) / 64 * 64};
+    memcpy(search.next, program->starts, sizeof search.next);
+    gsy_arena_mark mark = gsy_arena_here(program->t);
+    size_t depth = gsy_tail_start(program) - program->starts[0] + 1;
+    char *stack = memcpy(gsy_alloc(program->t, depth * search.stride), fork, size);
+    gsy_validity validity = follow_orders(&search, stack);
+    gsy_arena_rewind(program->t, mark);
+    *visited = search.visited;
+    return validity;
+}

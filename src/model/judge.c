@@ -1,0 +1,132 @@
+/* A model as the specification of a history. */
+#include "model/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HISTORY_BYTES = 32 << 20 };
+
+typedef struct {
+    const gsy_model *model;
+    const gsy_call *call;
+    void *state;
+} judged_call;
+
+static gsy_case *judging_case(void) {
+    if (gsy_running_case) return gsy_running_case;
+    fputs("gainsay: a model can judge a history only while a test runs\n", stderr);
+    exit(2);
+}
+
+static void call_initial(gsy_case *t, void *data) {
+    const judged_call *judged = data;
+    judged->model->parts->initial(t, judged->state, judged->model->parts->data);
+}
+
+static void start_from_initial(void *state, uint64_t key, void *context) {
+    const gsy_model *model = context;
+    (void)key;
+    if (model->parts->initial)
+        gsy_probe(judging_case(), call_initial, &(judged_call){model, NULL, state});
+}
+
+static void start_from_prefix(void *state, uint64_t key, void *context) {
+    const gsy_model *model = context;
+    (void)key;
+    memcpy(state, judging_case()->program->state, model->parts->model_size);
+}
+
+/* A call with no command stands for the invariants at the end of a program. */
+static void check_call(gsy_case *t, void *data) {
+    const judged_call *judged = data;
+    const gsy_command *command = judged->call->command;
+    if (!command)
+        gsy_check_model_invariants(t->program, judged->state);
+    else if (command->ensure)
+        command->ensure(t, judged->state, judged->call);
+}
+
+static bool step_model(void *state, const void *operation, bool known, void *context) {
+    const gsy_call *call = operation;
+    if (call->command && !gsy_call_allowed(call, state)) return false;
+    if (known && (!call->command || call->command->ensure) &&
+        !gsy_probe(judging_case(), check_call, &(judged_call){context, call, state}))
+        return false;
+    if (call->command) gsy_call_update(call, state);
+    return true;
+}
+
+static bool leaves_model_alone(const void *operation, bool known, void *context) {
+    const gsy_call *call = operation;
+    (void)known, (void)context;
+    return !call->command || !call->command->update;
+}
+
+static void write_model_call(FILE *out, const void *operation, bool known, void *context) {
+    const gsy_call *call = operation;
+    const gsy_rules *rules = &((const gsy_model *)context)->walk.rules;
+    for (size_t i = 0; i < rules->count; i++)
+        if (((const gsy_model_rule *)rules->items[i].data)->command == call->command)
+            fputs(rules->items[i].name, out);
+    if (!known || call->command->result_type == GSY_RESULT_NONE) return;
+    fputs(" -> ", out);
+    gsy_write_result(out, call->command, call->result);
+}
+
+static void write_model_state(FILE *out, const void *state, void *context) {
+    const gsy_model_parts *parts = ((const gsy_model *)context)->parts;
+    parts->describe(out, state, parts->data);
+}
+
+gsy_history_spec gsy_spec_of_model(gsy_model *model) {
+    return GSY_INIT(gsy_history_spec, .context = model, .state_size = model->parts->model_size,
+                    .init = start_from_initial, .step = step_model, .read_only = leaves_model_alone,
+                    .write_operation = write_model_call,
+                    .write_state = model->parts->describe ? write_model_state : NULL,
+                    .memory_bytes = GSY_MAX(HISTORY_BYTES, 1024 * model->parts->model_size));
+}
+
+const gsy_program_step *gsy_find_violation(gsy_program *program, const gsy_history_spec *spec,
+                                           const gsy_program_step *end) {
+    gsy_case *t = program->t;
+    gsy_model *model = program->model;
+    if (!model->history) model->history = gsy_history_new();
+    gsy_history_clear(model->history);
+    for (const gsy_program_step *step = &program->steps[program->starts[0]];
+         step < program->steps + program->count; step++)
+        gsy_history_add(model->history, step, step->called, step->returned);
+    if (end) gsy_history_add(model->history, end, program->clock + 1, program->clock + 1);
+
+    gsy_history_verdict verdict = gsy_history_check(model->history, spec);
+    if (verdict == GSY_HISTORY_MISUSE) gsy_misuse(t, "%s", gsy_history_reason(model->history));
+    if (verdict == GSY_HISTORY_UNKNOWN) {
+        gsy_tally_find(t, GSY_TALLY_DOUBT, NULL,
+                       "a history had too many orders to check; lower .threads or .thread_steps")
+            ->hits += t->counting;
+        gsy_reject_(t);
+    }
+    if (verdict == GSY_HISTORY_LINEARIZABLE) return NULL;
+    return gsy_history_operation(model->history, gsy_history_blocked(model->history));
+}
+
+/* The step that cannot come next is checked for real after the longest order. The report then has
+ * the clause and its values, and a bug that needs no threads is the same bug without them. */
+void gsy_judge_by_model(gsy_program *program) {
+    gsy_case *t = program->t;
+    gsy_model *model = program->model;
+    gsy_history_spec spec = gsy_spec_of_model(model);
+    spec.init = start_from_prefix;
+    gsy_program_step end = {.node = program->steps[program->count - 1].node};
+    const gsy_program_step *blocked =
+        gsy_find_violation(program, &spec, model->invariants.count ? &end : NULL);
+    if (!blocked) return;
+
+    if (t->tracing) gsy_explain_violation(program, blocked, program->state);
+    size_t count;
+    const size_t *order = gsy_history_order(model->history, &count);
+    for (size_t i = 0; i < count; i++)
+        gsy_call_update(gsy_history_operation(model->history, order[i]), program->state);
+    gsy_step_enter(t, blocked->node);
+    check_call(t, &(judged_call){model, &blocked->call, program->state});
+    gsy_stop(t, GSY_FAILED_CHECK, 0, "no order of the calls explains their results");
+}

@@ -1,0 +1,127 @@
+/* Building a model. */
+#include "model/program.h"
+
+#include <stdlib.h>
+
+enum { REFS_LIMIT = 1 << 16, THREAD_STEPS_LIMIT = 1000 };
+
+static void run_model(gsy_case *t, void *model) {
+    gsy_program *program = t->program = gsy_alloc(t, sizeof *program);
+    *program = (gsy_program){.t = t, .model = model, .refs = gsy_pool_new(t, "ref")};
+    gsy_generate_program(program);
+    gsy_execute_program(program);
+}
+
+static const gsy_command *command_of(const gsy_rule *rule) {
+    return ((const gsy_model_rule *)rule->data)->command;
+}
+
+static void validate_commands(gsy_test *test, gsy_model *model) {
+    const gsy_rules *rules = &model->walk.rules;
+    if (!rules->count) gsy_test_refuse(test, "the model has no commands");
+    model->is_own_spec = test->options.threads;
+    for (size_t i = 0; i < rules->count; i++) {
+        gsy_command command = {0};
+        if (!gsy_read_options(&command, sizeof command, command_of(&rules->items[i])) ||
+            !command.run)
+            gsy_test_refuse(test, "command `%s` has no call, or was not made by GSY_INIT",
+                            rules->items[i].name);
+        model->is_own_spec &= !command.ensure;
+    }
+    for (size_t i = 0; i < rules->count && model->is_own_spec && !test->problem; i++) {
+        const gsy_command *command = command_of(&rules->items[i]);
+        if (command->result_type == GSY_RESULT_OTHER && command->result_size && !command->alike)
+            gsy_test_refuse(test,
+                            "with no postcondition the system is its own specification, so "
+                            "`%s`, whose result is no number, needs a GSY_ALIKE",
+                            rules->items[i].name);
+    }
+}
+
+static void validate_model(gsy_test *test, void *data) {
+    gsy_model *model = data;
+    gsy_model_parts parts;
+    if (!model->parts || !gsy_read_options(&parts, sizeof parts, model->parts))
+        gsy_test_refuse(test, "the model's parts were not made by GSY_INIT");
+    if (test->options.threads == 1 || test->options.threads > GSY_THREAD_LIMIT)
+        gsy_test_refuse(test, ".threads must be from 2 to %d", GSY_THREAD_LIMIT);
+    if (test->options.thread_steps > THREAD_STEPS_LIMIT)
+        gsy_test_refuse(test, ".thread_steps is above the limit of %d", THREAD_STEPS_LIMIT);
+    validate_commands(test, model);
+}
+
+static void shrink_model(gsy_shrinker *s, void *data) {
+    const gsy_model *model = data;
+    gsy_run_user_shrinkers(s, model);
+    if (model->test->options.threads) gsy_regroup_threads(s);
+}
+
+static void release_rules_with_data(gsy_rules *rules) {
+    for (size_t i = 0; i < rules->count; i++)
+        free(rules->items[i].data);
+    gsy_rules_free(rules);
+}
+
+static void release_model(void *data) {
+    gsy_model *model = data;
+    release_rules_with_data(&model->walk.rules);
+    release_rules_with_data(&model->invariants);
+    gsy_history_free(model->history);
+    free(model->visits);
+    free(model);
+}
+
+gsy_model *gsy_model_new(const char *name, const gsy_model_parts *parts,
+                         const gsy_options *options) {
+    static const gsy_front front = {
+        .validate = validate_model, .shrink = shrink_model, .release = release_model};
+    gsy_model *model = gsy_allocate(1, sizeof *model);
+    model->test = gsy_test_new(name, run_model, model, options);
+    model->test->front = &front;
+    model->test->rules = &model->walk.rules;
+    model->parts = parts;
+    model->walk.name = model->test->name;
+    return model;
+}
+
+gsy_test *gsy_model_test(gsy_model *model) { return model->test; }
+
+const gsy_history_spec *gsy_model_spec(gsy_model *model) {
+    model->spec = gsy_spec_of_model(model);
+    return &model->spec;
+}
+
+/* Takes the rule's data. */
+static void add_model_rule(gsy_model *model, gsy_rules *rules, const char *what, const char *name,
+                           gsy_rule rule, const gsy_options *options) {
+    size_t count = rules->count;
+    gsy_rules_add(rules, model->test, what, name, rule, options);
+    if (rules->count == count) free(rule.data);
+    model->walk.epoch = 0;
+}
+
+void gsy_model_command(gsy_model *model, const char *name, const gsy_command *command,
+                       const gsy_options *options) {
+    gsy_options ours = {0};
+    if (gsy_read_options(&ours, sizeof ours, options) && ours.refs > REFS_LIMIT)
+        gsy_test_refuse(model->test, ".refs is above the limit of %d", REFS_LIMIT);
+    gsy_model_rule *rule = gsy_allocate(1, sizeof *rule);
+    *rule = (gsy_model_rule){command, (uint32_t)ours.refs};
+    add_model_rule(model, &model->walk.rules, "command", name,
+                   (gsy_rule){.guard = gsy_may_generate, .action = gsy_generate_step, .data = rule},
+                   options);
+}
+
+static void run_model_invariant(gsy_case *t, void *state, void *data) {
+    const gsy_model_check *invariant = data;
+    invariant->check(t, state, t->program->self, invariant->data);
+}
+
+void gsy_model_invariant(gsy_model *model, const char *name, gsy_model_action *check, void *data,
+                         const gsy_options *options) {
+    gsy_model_check *invariant = gsy_allocate(1, sizeof *invariant);
+    *invariant = (gsy_model_check){check, data};
+    add_model_rule(model, &model->invariants, "invariant", name,
+                   (gsy_rule){.action = check ? run_model_invariant : NULL, .data = invariant},
+                   options);
+}

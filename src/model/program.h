@@ -1,0 +1,139 @@
+/* Models. A case generates a program from the model, and then runs it on the system.
+ *
+ * On the tape a program is its setup, the steps of its prefix, a list of threads and a tail; one
+ * with no threads is all prefix. */
+#ifndef GSY_PROGRAM_H
+#define GSY_PROGRAM_H
+
+#include "shrink/shrink.h"
+
+#include <gainsay/model.h>
+
+enum { GSY_THREAD_LIMIT = 8 };
+
+/* The `data` of one of the walk's rules. */
+typedef struct {
+    const gsy_command *command;
+    uint32_t refs;
+} gsy_model_rule;
+
+typedef struct {
+    gsy_model_action *check;
+    void *data;
+} gsy_model_check;
+
+typedef struct {
+    uint64_t hash, search;
+} gsy_visit;
+
+struct gsy_model {
+    gsy_test *test;
+    const gsy_model_parts *parts;
+    gsy_walk walk;
+    gsy_rules invariants;
+    uint64_t epoch;   /* of their labels */
+    bool is_own_spec; /* no command has a postcondition */
+    gsy_history_spec spec;
+
+    /* Kept from case to case, so that a passing one allocates nothing. */
+    gsy_history *history;
+    gsy_visit *visits;
+    uint64_t searches;
+};
+
+typedef struct {
+    gsy_call call; /* first, so that a history of steps is one of calls */
+    const gsy_node *node;
+    uint64_t called, returned;
+} gsy_program_step;
+
+typedef struct gsy_program {
+    gsy_case *t;
+    gsy_model *model;
+    gsy_program_step *steps;
+    size_t count, capacity;
+    /* Thread i has the steps from starts[i] up to starts[i + 1]; the tail has the rest. */
+    size_t starts[GSY_THREAD_LIMIT + 1], thread_count;
+
+    void *initial, *state; /* models; while threads run, `state` is the one after the prefix */
+    void *self;
+    gsy_pool *refs;
+    void **reals; /* by reference; NULL until the program runs */
+    uint64_t clock;
+} gsy_program;
+
+static inline size_t gsy_tail_start(const gsy_program *program) {
+    return program->starts[program->thread_count];
+}
+
+static inline bool gsy_call_allowed(const gsy_call *call, const void *state) {
+    const gsy_command *command = call->command;
+    return (!command->guard || command->guard(state, command->data)) &&
+           (!command->require || command->require(state, call));
+}
+
+static inline void gsy_call_update(const gsy_call *call, void *state) {
+    if (call->command->update) call->command->update(state, call);
+}
+
+/* ---- generate.c */
+
+gsy_guard gsy_may_generate;
+gsy_action gsy_generate_step;
+void gsy_generate_program(gsy_program *program);
+
+/* ---- interleave.c */
+
+typedef enum { GSY_ALWAYS_ALLOWED, GSY_SOMETIMES_FORBIDDEN, GSY_TOO_MANY_ORDERS } gsy_validity;
+
+/* Judges the preconditions of the threads and the tail, which start from the model `fork`. Leaves
+ * in `*visited` how many distinct situations that took. */
+gsy_validity gsy_check_interleavings(gsy_program *program, const void *fork, size_t *visited);
+
+/* ---- execute.c */
+
+void gsy_execute_program(gsy_program *program);
+
+/* A fresh system in `program->self`, with no reference bound; and its end. */
+void gsy_system_start(gsy_program *program);
+void gsy_system_stop(gsy_program *program);
+
+/* Makes the real call and notes its times. */
+void gsy_run_step(gsy_program *program, gsy_program_step *step);
+void gsy_check_model_invariants(gsy_program *program, const void *state);
+
+/* ---- threads.c */
+
+void gsy_run_threads(gsy_program *program);
+
+/* ---- judge.c, replica.c: is the history of the threads and the tail linearizable? */
+
+gsy_history_spec gsy_spec_of_model(gsy_model *model);
+void gsy_judge_by_model(gsy_program *program);
+void gsy_judge_by_replicas(gsy_program *program); /* once the system has been stopped */
+
+/* Returns NULL, or the step that cannot come next. After the tail comes `end`, if it is given. */
+const gsy_program_step *gsy_find_violation(gsy_program *program, const gsy_history_spec *spec,
+                                           const gsy_program_step *end);
+
+/* ---- show.c */
+
+/* Writes nothing for a command with no result. */
+void gsy_write_result(FILE *out, const gsy_command *command, const void *result);
+/* Unless the call has shown something since the notes had this size. */
+void gsy_show_result(gsy_case *t, const gsy_program_step *step, size_t notes_size);
+
+/* How `before`, which may be NULL, became `after`, as lines for the caller to free. */
+char *gsy_model_change(const gsy_model *model, const void *before, const void *after);
+void gsy_note_change(gsy_case *t, const gsy_model *model, const void *before, const void *after);
+
+/* Adds the longest valid order to the trace, and with `state`, what it does to the model. */
+void gsy_explain_violation(gsy_program *program, const gsy_program_step *blocked,
+                           const void *state);
+
+/* ---- regroup.c, proposal.c: shrink passes */
+
+void gsy_regroup_threads(gsy_shrinker *s);
+void gsy_run_user_shrinkers(gsy_shrinker *s, const gsy_model *model);
+
+#endif

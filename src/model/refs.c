@@ -1,0 +1,26 @@
+/* References. They are the objects of a pool, so shrinking keeps their meaning. */
+#include "model/program.h"
+
+static void check_ref(gsy_case *t, const char *function, gsy_ref ref) {
+    if (!ref || ref > gsy_pool_size(t->program->refs))
+        gsy_misuse(t, "%s: no command has made the reference %u; is .refs set?", function, ref);
+}
+
+gsy_ref gsy_pick(gsy_case *t, const char *label, const gsy_ref *refs, size_t count) {
+    if (!t->program || t->program->reals) gsy_misuse(t, "gsy_pick is for a command's generator");
+    gsy_assume(t, count);
+    for (size_t i = 0; i < count; i++)
+        check_ref(t, "gsy_pick", refs[i]);
+    return gsy_pool_pick_among(t->program->refs, label, refs, count);
+}
+
+static void **slot_of_ref(gsy_case *t, const char *function, gsy_ref ref) {
+    if (!t->program || !t->program->reals)
+        gsy_misuse(t, "%s: references are real only while a model's program runs", function);
+    check_ref(t, function, ref);
+    return &t->program->reals[ref];
+}
+
+void gsy_bind(gsy_case *t, gsy_ref ref, void *real) { *slot_of_ref(t, "gsy_bind", ref) = real; }
+
+void *gsy_real(gsy_case *t, gsy_ref ref) { return ref ? *slot_of_ref(t, "gsy_real", ref) : NULL; }

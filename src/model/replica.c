@@ -1,0 +1,96 @@
+/* The system as its own specification: an order of the calls is valid if a fresh system, given
+ * them one at a time, returns the same results. A state of the search is the order so far. */
+#include "model/program.h"
+
+#include <string.h>
+
+enum { REPLICA_HISTORY_BYTES = 4 << 20 };
+
+typedef struct {
+    gsy_program *program;
+    uint16_t *order; /* what the running replica was given after the prefix; first, how many */
+    bool running;
+    void *result;
+    gsy_arena_mark mark;
+} replica_search;
+
+static void stop_replica(replica_search *search) {
+    gsy_program *program = search->program;
+    if (!search->running) return;
+    search->running = false;
+    gsy_system_stop(program);
+    gsy_run_deferred(program->t);
+    gsy_arena_rewind(program->t, search->mark);
+}
+
+static void call_replica(replica_search *search, const gsy_program_step *step) {
+    gsy_call call = step->call;
+    call.result = memset(search->result, 0, call.command->result_size);
+    gsy_step_enter(search->program->t, step->node);
+    call.command->run(search->program->t, search->program->self, &call);
+}
+
+static void bring_replica_to(replica_search *search, const uint16_t *order) {
+    gsy_program *program = search->program;
+    size_t size = (order[0] + 1U) * sizeof *order;
+    if (search->running && memcmp(search->order, order, size) == 0) return;
+    stop_replica(search);
+    search->running = true;
+    gsy_system_start(program);
+    for (size_t i = 0; i < program->starts[0]; i++)
+        call_replica(search, &program->steps[i]);
+    for (size_t i = 1; i <= order[0]; i++)
+        call_replica(search, &program->steps[program->starts[0] + order[i]]);
+    memcpy(search->order, order, size);
+}
+
+static bool step_replica(void *state, const void *operation, bool known, void *context) {
+    replica_search *search = context;
+    const gsy_program_step *step = operation;
+    const gsy_command *command = step->call.command;
+    uint16_t *order = state;
+    (void)known;
+    bring_replica_to(search, order);
+    call_replica(search, step);
+    search->order[0] = ++order[0];
+    search->order[order[0]] = order[order[0]] =
+        (uint16_t)(step - &search->program->steps[search->program->starts[0]]);
+    if (command->alike) return command->alike(&step->call, search->result);
+    return command->result_type == GSY_RESULT_NONE ||
+           memcmp(step->call.result, search->result, command->result_size) == 0;
+}
+
+static void search_replicas(gsy_case *t, void *data) {
+    replica_search *search = data;
+    gsy_program *program = search->program;
+    size_t state_size = (program->count - program->starts[0] + 1) * sizeof *search->order;
+    gsy_history_spec spec = GSY_INIT(gsy_history_spec, .context = search, .state_size = state_size,
+                                     .step = step_replica, .memory_bytes = REPLICA_HISTORY_BYTES);
+    bool tracing = t->tracing;
+    t->tracing = false;
+    const gsy_program_step *blocked = gsy_find_violation(program, &spec, NULL);
+    t->tracing = tracing;
+    if (!blocked) return;
+    if (tracing) gsy_explain_violation(program, blocked, NULL);
+    gsy_step_enter(t, blocked->node);
+    gsy_stop(t, GSY_FAILED_CHECK, 0, "no sequential run of the system gives these results");
+}
+
+void gsy_judge_by_replicas(gsy_program *program) {
+    gsy_case *t = program->t;
+    size_t count = program->count - program->starts[0], largest = 0;
+    if (count >= UINT16_MAX) gsy_reject_(t);
+    for (size_t i = 0; i < program->count; i++)
+        largest = GSY_MAX(largest, program->steps[i].call.command->result_size);
+    gsy_run_deferred(t);
+    replica_search search = {.program = program,
+                             .order = gsy_alloc(t, (count + 1) * sizeof *search.order),
+                             .result = gsy_alloc(t, largest)};
+    search.mark = gsy_arena_here(t);
+    bool tracing = t->tracing;
+    gsy_ending ending = gsy_protect(t, search_replicas, &search);
+    t->tracing = false;
+    stop_replica(&search);
+    t->tracing = tracing;
+    if (ending != GSY_RETURNED) gsy_leave(t, ending);
+}

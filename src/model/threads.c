@@ -1,0 +1,77 @@
+/* Running a program's threads: under the scheduler, or else freely. */
+#include "model/program.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum { SPINS_BEFORE_YIELDING = 2000, LONGEST_DELAY_BITS = 9 };
+
+typedef struct {
+    gsy_program *program;
+    size_t first, end;
+    atomic_uint *absent; /* how many threads have yet to start */
+    uint64_t random;
+} program_thread;
+
+static void *run_scheduled_thread(void *data) {
+    const program_thread *thread = data;
+    gsy_case *t = thread->program->t;
+    for (size_t i = thread->first; i < thread->end; i++) {
+        gsy_program_step *step = &thread->program->steps[i];
+        gsy_scheduler->command(t, (size_t)(step->node - t->nodes));
+        gsy_step_enter(t, step->node);
+        gsy_run_step(thread->program, step);
+    }
+    return NULL;
+}
+
+/* Starting a thread takes far longer than most calls, so they wait for one another. */
+static void start_together(atomic_uint *absent) {
+    --*absent;
+    for (unsigned spins = 0; *absent; spins++)
+        if (spins > SPINS_BEFORE_YIELDING) sched_yield();
+}
+
+static void delay_a_little(uint64_t *random) {
+    uint64_t bits = gsy_random(random);
+    for (volatile uint64_t left = bits % (1U << gsy_scale(bits, LONGEST_DELAY_BITS + 1)); left;)
+        left--;
+}
+
+static void *run_free_thread(void *data) {
+    program_thread *thread = data;
+    gsy_case *t = thread->program->t;
+    start_together(thread->absent);
+    for (size_t i = thread->first; i < thread->end; i++) {
+        gsy_program_step *step = &thread->program->steps[i];
+        gsy_own_step = (uint32_t)(step->node - t->nodes) + 1;
+        delay_a_little(&thread->random);
+        gsy_run_step(thread->program, step);
+    }
+    return NULL;
+}
+
+void gsy_run_threads(gsy_program *program) {
+    gsy_case *t = program->t;
+    size_t count = program->thread_count, end = gsy_tail_start(program);
+    if (program->starts[0] == end) return;
+    bool scheduled = t->test->options.scheduled;
+    /* Not on this stack, which is left if a thread fails. */
+    program_thread *threads = gsy_alloc(t, count * sizeof *threads);
+    atomic_uint *absent = gsy_alloc(t, sizeof *absent);
+    pthread_t handles[GSY_THREAD_LIMIT];
+    *absent = (unsigned)count;
+    gsy_step_enter(t, program->steps[end - 1].node);
+    t->threaded = !scheduled;
+    for (size_t i = 0; i < count; i++) {
+        threads[i] = (program_thread){program, program->starts[i], program->starts[i + 1], absent,
+                                      scheduled ? 0 : gsy_random(&t->random)};
+        int error = pthread_create(&handles[i], NULL,
+                                   scheduled ? run_scheduled_thread : run_free_thread, &threads[i]);
+        if (error) gsy_misuse(t, "cannot start a thread: %s", strerror(error));
+    }
+    for (size_t i = 0; i < count; i++)
+        pthread_join(handles[i], NULL);
+    t->threaded = false;
+}

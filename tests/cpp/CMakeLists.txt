@@ -1,0 +1,6 @@
+enable_language(CXX)
+gainsay_program(tests cpp_subjects SOURCES subjects.cpp)
+set_target_properties(tests-cpp_subjects PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_compile_options(tests-cpp_subjects PRIVATE -Werror)
+gainsay_test(cpp SOURCES cpp.c)
+add_dependencies(tests-cpp tests-cpp_subjects)

@@ -1,0 +1,42 @@
+/* From C++, destructors run and exceptions are failures. */
+#include "support/verdict.h"
+
+static verdict run(const char *arguments) {
+    enter_scratch();
+    return judge(BUILD_DIR "/tests/cpp_subjects --no-db --seed 1 %s", arguments);
+}
+
+TEST(destructors_run_when_a_check_fails) {
+    verdict found = run("failed_check");
+    assert_string_equal(found.trace, "items=[50]");
+    assert_string_equal(found.output, "destroyed\ndestroyed\n");
+}
+
+TEST(destructors_run_when_a_step_is_rejected) {
+    assert_int_equal(run("rejecting nested").exit_status, 0);
+}
+
+TEST(an_uncaught_exception_is_a_shrunk_failure) {
+    verdict found = run("throwing");
+    assert_string_equal(found.trace, "1 push 2 push 3 push");
+    assert_contains(found.message, "uncaught exception std::length_error: it is full");
+    assert_string_equal(found.output, "torn down\n");
+    found = run("throws_a_number");
+    assert_string_equal(found.trace, "x=7");
+    assert_contains(found.message, "uncaught exception int");
+}
+
+TEST(catching_everything_hides_no_failure) { assert_string_equal(run("swallowed").trace, "x=9"); }
+
+TEST(a_model_is_judged) { assert_int_equal(run("counter --cases 200").exit_status, 0); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(destructors_run_when_a_check_fails),
+        cmocka_unit_test(destructors_run_when_a_step_is_rejected),
+        cmocka_unit_test(an_uncaught_exception_is_a_shrunk_failure),
+        cmocka_unit_test(catching_everything_hides_no_failure),
+        cmocka_unit_test(a_model_is_judged),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,83 @@
+/* Tests written in C++, for cpp.c. */
+#include <gainsay/gainsay.h>
+#include <gainsay/model.h>
+
+#include <cstdio>
+#include <stdexcept>
+#include <vector>
+
+namespace {
+int alive;
+
+struct witness {
+    witness() { alive++; }
+    witness(const witness &) = delete;
+    witness &operator=(const witness &) = delete;
+    ~witness() {
+        alive--;
+        std::puts("destroyed");
+    }
+};
+} // namespace
+
+GSY_TEST(failed_check) {
+    witness outer;
+    GSY_EACH (t, "items", 0, 5) {
+        witness inner;
+        GSY_CHECK(t, gsy_int(t, "x", 0, 100) < 50);
+    }
+}
+
+GSY_MACHINE(rejecting, int, .cases = 200);
+GSY_RULE(rejecting, act) {
+    witness guard;
+    gsy_assume(t, gsy_bool(t, "accepted"));
+}
+GSY_INVARIANT(rejecting, all_destroyed) { GSY_CHECK_EQ(t, alive, 0); }
+
+GSY_TEST(nested, .cases = 50) {
+    witness guard;
+    alive--;
+    GSY_RUN(t, rejecting, nullptr);
+    alive++;
+}
+
+GSY_MACHINE(throwing, std::vector<int> *);
+GSY_SETUP(throwing) { *self = new std::vector<int>; }
+GSY_TEARDOWN(throwing) {
+    delete *self;
+    std::puts("torn down");
+}
+GSY_RULE(throwing, push) {
+    (*self)->push_back(0);
+    if ((*self)->size() == 3) throw std::length_error("it is full");
+}
+
+GSY_TEST(throws_a_number) {
+    if (gsy_int(t, "x", 0, 100) > 6) throw 7;
+}
+
+GSY_TEST(swallowed) {
+    try {
+        GSY_CHECK(t, gsy_int(t, "x", 0, 100) < 9);
+    } catch (...) {
+        std::puts("swallowed");
+    }
+}
+
+GSY_MODEL(counter, int, int, .threads = 2, .repeats = 1);
+GSY_MODEL_INITIAL(counter) { *model = 0; }
+GSY_MODEL_SETUP(counter) { *self = *model; }
+GSY_MODEL_DESCRIBE(counter) { std::fprintf(out, "%d", *model); }
+GSY_MODEL_INVARIANT(counter, agrees) { GSY_CHECK_EQ(t, *self, *model); }
+GSY_COMMAND_IF(counter, add, int, int, *model < 1000, .weight = 2) {
+    *result = __atomic_fetch_add(self, *args, __ATOMIC_SEQ_CST);
+}
+GSY_GENERATE(counter, add) { *args = static_cast<int>(gsy_int(t, "amount", 0, 9)); }
+GSY_REQUIRE(counter, add) { return *args > 0; }
+GSY_UPDATE(counter, add) { *model += *args; }
+GSY_ENSURE(counter, add) { GSY_CHECK_EQ(t, *result, *model); }
+GSY_ALIKE(counter, add) { return *result == *other; }
+GSY_SHRINK(counter, add) { gsy_proposal_try(proposal); }
+
+int main(int argc, char **argv) { return gsy_main(argc, argv); }

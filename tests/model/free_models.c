@@ -1,0 +1,37 @@
+/* Models on free-running threads, for models.c. A sleep in the race makes it show on one core too.
+ */
+#include <gainsay/model.h>
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+
+static void dawdle(void) { nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL); }
+
+GSY_MODEL(racy, int, atomic_int, .threads = 2, .thread_steps = 2, .max_steps = 2);
+GSY_COMMAND(racy, take, gsy_none, int) {
+    *result = atomic_load(self);
+    dawdle();
+    atomic_store(self, *result + 1);
+    gsy_note(t, "took it");
+}
+GSY_UPDATE(racy, take) { ++*model; }
+GSY_ENSURE(racy, take) { GSY_CHECK_EQ(t, *result, *model); }
+
+GSY_MODEL(sound, int, atomic_int, .threads = 3, .repeats = 2);
+GSY_COMMAND(sound, take, gsy_none, int) {
+    int *scratch = gsy_alloc(t, sizeof *scratch);
+    *scratch += atomic_fetch_add(self, 1);
+    *result = *scratch;
+}
+GSY_UPDATE(sound, take) { ++*model; }
+GSY_ENSURE(sound, take) { GSY_CHECK_EQ(t, *result, *model); }
+
+GSY_MODEL(crash, gsy_none, atomic_int, .threads = 2, .thread_steps = 1, .max_steps = 1);
+GSY_COMMAND(crash, visit, gsy_none, gsy_none) {
+    if (atomic_exchange(self, 1)) raise(SIGSEGV);
+    dawdle();
+    atomic_store(self, 0);
+}
+
+int main(int argc, char **argv) { return gsy_main(argc, argv); }
