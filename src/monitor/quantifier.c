@@ -16,7 +16,7 @@ static gsy_truth judge_count(const count_range *range, uint64_t count) {
     return range->capped ? GSY_TRUE_SO_FAR : GSY_SURELY_TRUE;
 }
 
-static uint64_t counted_items(const gsy_reading *reading) {
+static uint64_t items_counted(const gsy_reading *reading) {
     const count_range *range = reading->place->details;
     return range->misses ? reading->seen - reading->matched : reading->matched;
 }
@@ -30,7 +30,7 @@ static gsy_truth counting_step(gsy_monitor *monitor, gsy_reading *reading) {
     if (monitor->event != GSY_ON_ITEM) return reading->truth;
     reading->seen++;
     reading->matched += gsy_spec_place_holds(monitor, reading->place, 0);
-    return judge_count(reading->place->details, counted_items(reading));
+    return judge_count(reading->place->details, items_counted(reading));
 }
 
 static gsy_truth counting_glance(gsy_monitor *monitor, gsy_spec_place *place) {
@@ -40,8 +40,8 @@ static gsy_truth counting_glance(gsy_monitor *monitor, gsy_spec_place *place) {
 
 static bool counting_entails(const gsy_reading *a, const gsy_reading *b) {
     const count_range *range = a->place->details;
-    if (counted_items(a) == counted_items(b)) return true;
-    return counted_items(a) < counted_items(b) ? !range->capped : !range->low;
+    if (items_counted(a) == items_counted(b)) return true;
+    return items_counted(a) < items_counted(b) ? !range->capped : !range->low;
 }
 
 void gsy_reading_write_matches(FILE *out, const gsy_monitor *monitor, const gsy_reading *reading) {
