@@ -16,6 +16,11 @@
 void _pthread_cleanup_push(struct _pthread_cleanup_buffer *, void (*)(void *), void *);
 #endif
 
+/* GoogleTest's --gtest_break_on_failure. Without it, a failed EXPECT is only noted, in the worker's
+ * copy of the results, and the case passes. */
+extern bool gsy_googletest_traps __asm__("_ZN7testing28FLAGS_gtest_break_on_failureE")
+    __attribute__((weak));
+
 enum { SIGNAL_STACK_SIZE = 1 << 20, NEAR_STACK_END = 1 << 20 };
 
 static gsy_case *trapped_case;
@@ -157,6 +162,7 @@ void gsy_run_trapped(gsy_case *t, gsy_channel *channel, void (*work)(void)) {
     gsy_on_sanitizer_death(on_sanitizer_exit);
     /* cmocka then prints a failed assertion and aborts, where it would jump away in silence. */
     setenv("CMOCKA_TEST_ABORT", "1", 1);
+    if (&gsy_googletest_traps) gsy_googletest_traps = true;
 #ifdef __GLIBC__
     on_exit(on_exit_call, NULL);
     struct _pthread_cleanup_buffer guard;

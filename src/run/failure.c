@@ -50,7 +50,7 @@ static void write_frames(FILE *out, const gsy_execution *execution) {
     for (size_t i = 0; i < execution->frame_count && i < SHOWN_FRAMES && !done; i++) {
         char *frame = gsy_describe_code(execution->frames[i]);
         /* A scheduled thread's frames end in the scheduler, which has no place worth naming. */
-        const char *place = strstr(frame, "gsy_run_thread ") ? NULL : strchr(frame, '(');
+        const char *place = strstr(frame, "gsy_run_thread ") ? NULL : strrchr(frame, '(');
         done = strncmp(frame, "gsy_", 4) == 0 || strstr(frame, "(walk.c:") ||
                strstr(frame, "(case.c:");
         if (!done)
