@@ -1,9 +1,10 @@
 # A front for CMake. BUILD names the build folder; CMAKE_FLAGS go to the configure step.
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure demo test bench format clean
+.PHONY: all configure demo test bench install package amalgamation abi-baseline format clean
 
 all: configure
 	@cmake --build $(BUILD) -j $(JOBS)
@@ -26,6 +27,22 @@ bench:
 	@scripts/install-packages test bench
 	@$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DGAINSAY_BENCH=ON"
 	@for bench in $(BUILD)/bench/bench_*; do $$bench || exit; echo; done
+
+install: configure
+	@cmake --build $(BUILD) -j $(JOBS) --target installable
+	@cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+# A .deb and a tarball. They leave out gainsay-clingo, which would point into the local clingo.
+package:
+	@$(MAKE) all BUILD=$(BUILD)-package CMAKE_FLAGS="-DGAINSAY_EXAMPLES=OFF -DGAINSAY_TESTS=OFF \
+		-DCMAKE_DISABLE_FIND_PACKAGE_Clingo=ON $(CMAKE_FLAGS)"
+	@cd $(BUILD)-package && cpack
+
+amalgamation:
+	@scripts/amalgamate $(BUILD)/amalgamation
+
+abi-baseline:
+	@scripts/abi write
 
 format:
 	@git ls-files -co --exclude-standard '*.c' '*.h' '*.cpp' | xargs clang-format -i

@@ -8,4 +8,10 @@ endforeach()
 
 gainsay_library(gainsay SOURCES ${sources} LIBRARIES -pthread ${CMAKE_DL_LIBS}
   DESCRIPTION "${PROJECT_DESCRIPTION}" PC_LIBS "-pthread -ldl")
+if(BUILD_SHARED_LIBS)
+  # For the tools, tests and benchmarks that call private parts.
+  add_library(gainsay-engine STATIC)
+  gainsay_add_engine(gainsay-engine)
+  set_target_properties(gainsay-engine PROPERTIES LINKER_LANGUAGE C)
+endif()
 gainsay_add_folders(src)

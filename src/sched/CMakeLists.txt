@@ -22,12 +22,7 @@ set(anchor -Wl,--undefined=gsy_scheduler_linked)
 
 # Always static: its stand-ins must come before those of every shared library.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-if(BUILD_SHARED_LIBS)
-  # A shared libgainsay hides the parts that the scheduler is built on, so it brings its own copy.
-  list(APPEND sources $<TARGET_OBJECTS:gainsay>)
-endif()
-set(BUILD_SHARED_LIBS OFF)
-gainsay_library(gainsay-sched SOURCES ${sources} LIBRARIES gainsay
+gainsay_library(gainsay-sched STATIC SOURCES ${sources} LIBRARIES gainsay
   DESCRIPTION "A controlled thread scheduler for gainsay"
   PC_REQUIRES gainsay PC_CFLAGS "${cflags}" PC_LIBS "${anchor}")
 

@@ -76,7 +76,7 @@ GSY_TEST(deadlock, .scheduled = true) { run_roles(new_world(t), lock_forward, lo
 static void *raise_briefly(void *argument) {
     world *w = argument;
     w->flag = 1;
-    w->flag = 0;
+    w->flag = 0; /* line of the window */
     return NULL;
 }
 static bool is_raised(void *w) { return ((world *)w)->flag; }

@@ -65,7 +65,7 @@ TEST(any_thread_can_end_a_case_in_any_way) {
         const char *const *ending = endings[i / 2];
         const char *out =
             run_subject(formatted("thread_%s %s", ending[0], i % 2 ? "--real-threads" : ""), 1);
-        assert_contains(out, "PREEMPTED before atomic store A");
+        assert_contains(out, formatted("%s  PREEMPTED", line_of("window")));
         assert_lacks(out, "threads.c");
         /* UBSan may speak before a null pointer is followed. */
         if (!strstr(out, "runtime error")) assert_kind(ending[1]);

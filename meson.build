@@ -1,0 +1,43 @@
+# For use as a Meson subproject: dependency('gainsay'), dependency('gainsay-sched') and so on.
+# Tools, examples, tests and packages are built with CMake.
+project('gainsay', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=0.63',
+  default_options: ['c_std=c11'])
+
+compiler = meson.get_compiler('c')
+list_sources = find_program('scripts/sources')
+public = include_directories('include')
+system = [dependency('threads'), dependency('dl')]
+settings = {
+  'include_directories': [public, include_directories('src')],
+  'c_args': '-D_GNU_SOURCE',
+  'gnu_symbol_visibility': 'hidden',
+  'dependencies': system,
+  'build_by_default': false,
+}
+
+# Always static, because the other libraries are built on its private parts.
+engine = static_library('gainsay', run_command(list_sources, check: true).stdout().split(),
+  kwargs: settings)
+gainsay_dep = declare_dependency(link_with: engine, include_directories: public,
+  dependencies: system)
+meson.override_dependency('gainsay', gainsay_dep)
+
+# The flags of each library are explained in its CMakeLists.txt.
+flags = {}
+if compiler.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
+  data = meson.current_source_dir() / 'src' / 'sched'
+  flags += {'sched': {
+    'compile_args': ['-specs=' + data / 'gcc.specs', '@' + data / 'clang.flags',
+      '-Wp,-fsanitize=thread', '-fno-builtin', '-fno-lto', '-U_FORTIFY_SOURCE',
+      '-include' + data / 'instrumented.h'],
+    'link_args': '-Wl,--undefined=gsy_scheduler_linked',
+  }}
+endif
+
+foreach name, usage : flags
+  part = static_library('gainsay-' + name,
+    run_command(list_sources, name, check: true).stdout().split(), link_with: engine,
+    kwargs: settings)
+  meson.override_dependency('gainsay-' + name,
+    declare_dependency(link_with: part, dependencies: gainsay_dep, kwargs: usage))
+endforeach
