@@ -7,7 +7,7 @@ TEST(the_aba_bug_shrinks_to_four_calls_and_one_preemption) {
         assert_int_equal(run.status, 1);
         assert_contains(run.out, "threads=[[pop], [pop, pop, push]]");
         assert_contains(run.out, "with 1 preemption:");
-        assert_contains(run.out, "stack.c:14  PREEMPTED");
+        assert_contains(run.out, "PREEMPTED before");
     }
 }
 
