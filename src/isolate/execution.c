@@ -182,3 +182,12 @@ void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_exe
     locate_failure(supervisor, fate, execution);
     read_output(supervisor, execution);
 }
+
+void gsy_observe_paused(const gsy_supervisor *supervisor, const gsy_job *job) {
+    gsy_execution execution = {.verdict = supervisor->t->record.verdict};
+    if (is_intact(supervisor) && read_tape(supervisor, &execution) &&
+        execution.verdict < GSY_CASE_FAILED)
+        job->observe(job->observer, &execution, supervisor->channel->paused_after_ns);
+    supervisor->channel->paused_after_ns = 0;
+    gsy_execution_free(&execution);
+}

@@ -13,6 +13,8 @@
 #include <stdatomic.h>
 #include <sys/types.h>
 
+typedef struct gsy_execution gsy_execution;
+
 typedef enum { GSY_JOB_SEARCH, GSY_JOB_REPLAY, GSY_JOB_SURVEY } gsy_job_kind;
 
 typedef struct {
@@ -26,6 +28,11 @@ typedef struct {
     bool fresh, fresh_after; /* start in a new process; leave none behind */
     bool tracing;            /* keep notes and standard output; needs both of the above */
     uint64_t patience_ms;    /* give up if the tape does not grow for this long; 0 for never */
+
+    /* If set, a counting search waits after each case that did not fail for the supervisor to call
+     * it. */
+    void (*observe)(void *observer, const gsy_execution *execution, uint64_t taken_ns);
+    void *observer;
 } gsy_job;
 
 typedef struct {
@@ -38,14 +45,16 @@ typedef struct {
     bool spent;           /* the worker must not be used again */
     bool reported_first;  /* a sanitizer had reported before the failed check */
     bool checks_leaks;
-    uint64_t attempt;                  /* of the case at `index` */
-    uint64_t host_leaks;               /* allocations that the program had leaked before any case */
-    _Atomic uint64_t serial, index;    /* attempts so far; the case being run, or the next */
+    _Atomic uint64_t
+        paused_after_ns;            /* not 0 while it waits to be observed: the time of its case */
+    uint64_t attempt;               /* of the case at `index` */
+    uint64_t host_leaks;            /* allocations that the program had leaked before any case */
+    _Atomic uint64_t serial, index; /* attempts so far; the case being run, or the next */
     _Atomic uint64_t cases, discarded; /* by counting jobs */
 } gsy_channel;
 
 /* How a job ended. After a search that did not fail, only `verdict` is set. */
-typedef struct {
+struct gsy_execution {
     gsy_case_verdict verdict; /* GSY_CASE_RUNNING if it was abandoned */
     gsy_tape tape;
     size_t unreached; /* for gsy_tape_tidy */
@@ -63,7 +72,7 @@ typedef struct {
     char *notes;
     size_t notes_size, frame_count;
     uintptr_t frames[GSY_FRAME_LIMIT];
-} gsy_execution;
+};
 
 typedef struct gsy_supervisor {
     gsy_case *t;
@@ -98,6 +107,7 @@ typedef struct {
 } gsy_fate;
 
 void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_execution *execution);
+void gsy_observe_paused(const gsy_supervisor *supervisor, const gsy_job *job);
 void gsy_execution_clear(gsy_execution *execution); /* keeps the tape's memory */
 void gsy_execution_free(gsy_execution *execution);
 

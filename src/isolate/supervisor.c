@@ -111,8 +111,11 @@ static bool await_worker(gsy_supervisor *supervisor, const gsy_job *job, gsy_fat
     bool wanted = true;
     for (uint64_t length = MILLISECOND / 4;; length = GSY_MIN(2 * length, LONGEST_NAP)) {
         bool woken = nap(channel, length);
-        if (woken && channel->finished) break;
-        fate->died = woken || has_died(supervisor);
+        bool paused = woken && job->observe && channel->paused_after_ns;
+        if (paused) gsy_observe_paused(supervisor, job);
+        if (paused) sem_post(&channel->start);
+        if (woken && !paused && channel->finished) break;
+        fate->died = !paused && (woken || has_died(supervisor));
         if (fate->died) break;
         advance_clock(&clock, supervisor);
         wanted = supervisor->tick(supervisor->tick_data);
@@ -137,6 +140,7 @@ static void post_job(gsy_supervisor *supervisor, const gsy_job *job) {
     channel->job = *job;
     channel->finished = channel->expired = channel->in_case = channel->stop = false;
     channel->spent = channel->reported_first = false;
+    channel->paused_after_ns = 0;
     channel->index = job->first;
     channel->attempt = job->first_attempt;
     t->record.verdict = GSY_CASE_PASSED;

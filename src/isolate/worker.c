@@ -77,9 +77,23 @@ static void add_relaxed(_Atomic uint64_t *counter, uint64_t amount) {
     atomic_store_explicit(counter, *counter + amount, memory_order_relaxed);
 }
 
+/* Returns the time at which the search goes on. */
+static GSY_COLD uint64_t pause_for_observer(gsy_channel *channel, uint64_t began_ns) {
+    channel->paused_after_ns = gsy_now_ns() - began_ns + 1;
+    if (work.in_process) {
+        gsy_observe_paused(&work, &channel->job);
+    } else {
+        sem_post(&channel->done);
+        while (sem_wait(&channel->start) != 0 && errno == EINTR) {
+        }
+    }
+    return gsy_now_ns();
+}
+
 static void search_cases(gsy_case *t, gsy_channel *channel) {
     const gsy_job job = channel->job;
-    uint64_t attempt = job.first_attempt;
+    uint64_t attempt = job.first_attempt,
+             observed_ns = job.observe && job.counting ? gsy_now_ns() : 0;
     for (uint64_t index = job.first; index < job.end && !channel->stop && !t->exhausted;) {
         /* With no supervisor to watch the clock, look up now and then. */
         if (work.in_process && index % 64 == 1 && !work.tick(work.tick_data)) return;
@@ -90,6 +104,7 @@ static void search_cases(gsy_case *t, gsy_channel *channel) {
         attempt = discarded ? (attempt + 1) % ATTEMPTS_PER_CASE : 0;
         channel->attempt = attempt;
         atomic_store_explicit(&channel->index, index += !attempt, memory_order_relaxed);
+        if (GSY_UNLIKELY(observed_ns)) observed_ns = pause_for_observer(channel, observed_ns);
         if (channel->spent || job.one_attempt) return;
     }
 }

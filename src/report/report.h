@@ -93,6 +93,7 @@ typedef struct {
 /* Steps through notes, which may be damaged. `*at` starts at 0. Returns NULL at the end. */
 const char *gsy_next_note(gsy_notes notes, size_t *at, gsy_note_head *head);
 char *gsy_trace_text(const gsy_tape *tape, gsy_notes notes, const gsy_names *names);
+char *gsy_draw_text(const gsy_tape *tape, size_t at, const gsy_names *names); /* with no label */
 
 /* ---- terminal.c */
 
@@ -125,6 +126,21 @@ void gsy_write_graphviz_report(FILE *out, const gsy_report *report);
 void gsy_write_json_report(FILE *out, const gsy_report *report);
 void gsy_write_junit_report(FILE *out, const gsy_report *report);
 void gsy_write_tap_report(FILE *out, const gsy_report *report);
+
+/* ---- observation.c: one case, as it is run */
+
+typedef struct {
+    const char *test, *reason, *origin, *trace;
+    gsy_case_verdict verdict;
+    double run_start;        /* since 1970; it tells one run's lines from another's */
+    uint64_t seed, taken_ns; /* the time is 0 if it is not known */
+    const gsy_tape *tape;
+    const gsy_names *names;
+    const gsy_count *counts; /* of this case alone */
+    size_t count_count;
+} gsy_observation;
+
+void gsy_write_observation(FILE *out, const gsy_observation *seen);
 
 /* ---- formats.c */
 

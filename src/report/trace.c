@@ -125,6 +125,15 @@ static void write_draw(const trace_writer *writer, size_t at, bool labelled) {
         fprintf(out, "#%" PRIu64, node->value);
 }
 
+char *gsy_draw_text(const gsy_tape *tape, size_t at, const gsy_names *names) {
+    char *text;
+    size_t size;
+    trace_writer writer = {.out = gsy_text_open(&text, &size), .tape = tape, .names = names};
+    write_draw(&writer, at, false);
+    gsy_text_close(writer.out);
+    return text;
+}
+
 static bool is_line(const gsy_node *node) {
     return node->kind == GSY_NODE_STEP ||
            (node->kind == GSY_NODE_GROUP && node->flags & GSY_FLAG_PHASE);

@@ -66,6 +66,7 @@ static void run_cases(gsy_campaign *campaign) {
     if (gsy_has_leak_checker() && !supervisor->channel->checks_leaks)
         gsy_result_remark(campaign->result,
                           gsy_copy_string("leaks were not checked: LeakSanitizer cannot run here"));
+    if (settings->observe) gsy_observer_open(campaign);
     if (settings->replay) {
         gsy_replay_file(campaign);
         return;
@@ -92,6 +93,7 @@ void gsy_run_campaign(const gsy_settings *settings, const gsy_test *test, gsy_re
         result->doubt = gsy_copy_string("interrupted");
     }
     gsy_progress_clear(&campaign.progress);
+    gsy_observer_close(campaign.observer);
     gsy_supervisor_close(&campaign.supervisor);
     result->seconds = (double)(gsy_now_ns() - start) / 1e9;
     free(campaign.bugs);

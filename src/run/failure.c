@@ -174,6 +174,7 @@ void gsy_report_failure(gsy_campaign *campaign, const gsy_execution *execution,
     if (!failure.file && !campaign->settings->no_database && !execution->wrecked)
         save_failure(campaign, &execution->tape, notes, &failure);
     failure.command = replay_command(campaign, failure.file);
+    gsy_observe_failure(campaign, &shown, &failure);
     gsy_tape_free(&shown);
 
     gsy_progress_clear(&campaign->progress);

@@ -74,6 +74,7 @@ static bool select_tests(test_list *list, const gsy_settings *settings) {
 }
 
 static int run_tests(const test_list *list, const gsy_settings *settings) {
+    if (settings->observe && !gsy_clear_observations(settings->observe)) return GSY_EXIT_USAGE;
     gsy_outputs outputs = settings->outputs;
     if (!gsy_outputs_open(&outputs)) return GSY_EXIT_USAGE;
     gsy_result *results = gsy_allocate(list->count, sizeof *results);

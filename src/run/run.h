@@ -17,7 +17,7 @@ typedef struct {
     size_t pattern_count;
     uint64_t seed, cases, max_steps, timeout_ms;
     double search_seconds, shrink_seconds;
-    const char *replay, *database;
+    const char *replay, *database, *observe;
     gsy_outputs outputs;
     bool has_seed, keep_going, isolate, no_fork, no_database, list, help, version;
     char *carried; /* the flags that a replay needs too, quoted for a shell */
@@ -35,12 +35,15 @@ typedef struct {
     uint64_t site;
 } gsy_bug;
 
+typedef struct gsy_observer gsy_observer;
+
 typedef struct {
     const gsy_settings *settings;
     const gsy_test *test;
     gsy_result *result;
     gsy_supervisor supervisor;
     gsy_progress progress;
+    gsy_observer *observer; /* NULL without --observe */
     bool isolate;
     bool over;     /* nothing more may run: the test misused the API, or wrecked the record */
     gsy_bug *bugs; /* those reported, and those met while shrinking */
@@ -89,6 +92,16 @@ char *gsy_headline(const gsy_campaign *campaign, const gsy_execution *execution)
 /* Fills in the rest of `failure`, saves the case unless it has a file, and prints it. */
 void gsy_report_failure(gsy_campaign *campaign, const gsy_execution *execution,
                         gsy_failure failure);
+
+/* ---- observe.c */
+
+bool gsy_clear_observations(const char *path); /* returns false after printing what is wrong */
+void gsy_observer_open(gsy_campaign *campaign);
+void gsy_observer_close(gsy_observer *observer);
+
+/* A case of the search, and a failure as it is reported. With no observer they do nothing. */
+void gsy_observe_case(void *data, const gsy_execution *execution, uint64_t taken_ns);
+void gsy_observe_failure(gsy_campaign *campaign, const gsy_tape *tape, const gsy_failure *failure);
 
 /* ---- summary.c */
 

@@ -62,6 +62,7 @@ static bool handle_failure(search_clock *clock, gsy_execution *found, gsy_job hi
         campaign->supervisor.channel->cases++;
     }
     gsy_tally_settle(t);
+    gsy_observe_case(campaign, found, 0);
     if (known) return false;
     uint64_t start = gsy_now_ns();
     gsy_confirm(campaign, found, history);
@@ -78,6 +79,8 @@ void gsy_search(gsy_campaign *campaign) {
                    .seed = result->seed,
                    .end = set_budget(&clock),
                    .counting = true,
+                   .observe = campaign->observer ? gsy_observe_case : NULL,
+                   .observer = campaign,
                    .one_attempt = campaign->isolate,
                    .fresh = true,
                    .fresh_after = true,
