@@ -47,6 +47,9 @@ extern int (*gsy_read_clock)(clockid_t clock, struct timespec *time);
 /* Whether it lies in libc, a sanitizer or the like, and so says nothing of where a bug is. */
 bool gsy_is_runtime_code(uintptr_t address);
 
+/* The same number for the same instruction in any run of one build. */
+uint64_t gsy_hash_code(uintptr_t address);
+
 /* "function (file:line)", or as much of that as is known; the caller frees it. This runs addr2line,
  * so keep it for final reports. Pass a return address less one. */
 char *gsy_describe_code(uintptr_t address);

@@ -58,6 +58,13 @@ static int find_module(struct dl_phdr_info *module, size_t size, void *data) {
     return 0;
 }
 
+uint64_t gsy_hash_code(uintptr_t address) {
+    module_query query = {address, 0, ""};
+    dl_iterate_phdr(find_module, &query);
+    const char *module = file_name_of(query.path);
+    return gsy_hash_bytes(address - query.bias, module, strlen(module));
+}
+
 static FILE *start_addr2line(const module_query *query, const char *options) {
     char *command;
     size_t size;

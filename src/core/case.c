@@ -71,6 +71,11 @@ uint32_t gsy_position(const gsy_case *t) {
     return t->record.entered ? t->record.entered : (uint32_t)gsy_recorded(t);
 }
 
+uint64_t gsy_hash_place(const gsy_names *names, gsy_place place) {
+    const char *name = gsy_names_text(names, place.name);
+    return gsy_hash_bytes(place.activity, name, strlen(name));
+}
+
 static bool claim_verdict(gsy_case *t, gsy_case_verdict verdict) {
     uint32_t running = GSY_CASE_RUNNING;
     if (!__atomic_compare_exchange_n(&t->record.verdict, &running, verdict, false, __ATOMIC_SEQ_CST,

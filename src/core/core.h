@@ -83,6 +83,8 @@ typedef struct {
     uint16_t activity, name;
 } gsy_place;
 
+uint64_t gsy_hash_place(const gsy_names *names, gsy_place place); /* the same in every run */
+
 enum { GSY_MESSAGE_SIZE = 8192, GSY_FRAME_LIMIT = 32 };
 
 typedef struct {
@@ -131,6 +133,10 @@ typedef struct {
 gsy_tally *gsy_tally_find(gsy_case *t, gsy_tally_kind kind, const char *group, const char *name);
 void gsy_tally_earn(gsy_case *t, gsy_tally *tally); /* one hit, unless the case is discarded */
 void gsy_tally_settle(gsy_case *t);
+
+/* Adds the tallies of another case with the same names. A warning or a doubt that either of them
+ * has taken back, by counting it as rejected, stays taken back. */
+void gsy_tallies_merge(gsy_case *t, const gsy_tallies *other);
 
 /* ---- case.c */
 

@@ -1,17 +1,15 @@
 /* Counts that last for the whole search, across workers. */
 #include "core/core.h"
 
-gsy_tally *gsy_tally_find(gsy_case *t, gsy_tally_kind kind, const char *group, const char *name) {
-    gsy_tallies *tallies = t->tallies;
-    uint32_t group_name = group ? gsy_intern(t, group) : 0, own_name = gsy_intern(t, name);
+/* Returns NULL if the table is full. */
+static gsy_tally *find_or_add_tally(gsy_tallies *tallies, uint32_t kind, uint32_t group_name,
+                                    uint32_t own_name) {
     for (uint32_t link = tallies->by_name[own_name]; link;) {
         gsy_tally *tally = &tallies->all[link - 1];
         if (tally->kind == kind && tally->group == group_name) return tally;
         link = tally->same_name;
     }
-    if (tallies->count == GSY_TALLY_LIMIT)
-        gsy_misuse(t, "the test passed the limit of %d distinct rules and labels, at `%s`",
-                   GSY_TALLY_LIMIT, name);
+    if (tallies->count == GSY_TALLY_LIMIT) return NULL;
     gsy_tally *tally = &tallies->all[tallies->count];
     *tally = (gsy_tally){.kind = kind,
                          .group = group_name,
@@ -19,6 +17,27 @@ gsy_tally *gsy_tally_find(gsy_case *t, gsy_tally_kind kind, const char *group, c
                          .same_name = tallies->by_name[own_name]};
     tallies->by_name[own_name] = ++tallies->count;
     return tally;
+}
+
+gsy_tally *gsy_tally_find(gsy_case *t, gsy_tally_kind kind, const char *group, const char *name) {
+    uint32_t group_name = group ? gsy_intern(t, group) : 0;
+    gsy_tally *tally = find_or_add_tally(t->tallies, kind, group_name, gsy_intern(t, name));
+    if (!tally)
+        gsy_misuse(t, "the test passed the limit of %d distinct rules and labels, at `%s`",
+                   GSY_TALLY_LIMIT, name);
+    return tally;
+}
+
+void gsy_tallies_merge(gsy_case *t, const gsy_tallies *other) {
+    for (size_t i = 0; i < GSY_MIN(other->count, GSY_TALLY_LIMIT); i++) {
+        const gsy_tally *part = &other->all[i];
+        gsy_tally *sum =
+            find_or_add_tally(t->tallies, part->kind, part->group, part->name % GSY_NAME_LIMIT);
+        if (!sum) return;
+        sum->hits += part->hits;
+        sum->rejected += part->rejected;
+        if (sum->kind >= GSY_TALLY_WARNING && sum->rejected) sum->hits = 0;
+    }
 }
 
 void gsy_tally_earn(gsy_case *t, gsy_tally *tally) {

@@ -82,8 +82,7 @@ void gsy_uncaught_(gsy_case *t, const char *type, const char *what) {
     char message[GSY_MESSAGE_SIZE];
     snprintf(message, sizeof message, "uncaught exception %s%s%s", type, what ? ": " : "",
              what ? what : "");
-    gsy_place place = t->record.place;
-    uint64_t site = gsy_hash_bytes(gsy_hash(place.activity, place.name), type, strlen(type));
+    uint64_t site = gsy_hash_bytes(gsy_hash_place(t->names, t->record.place), type, strlen(type));
     if (!t->probing && gsy_record_failure(t, GSY_FAILED_CHECK, site, message))
         t->on_failure(t, false);
     if (is_own_thread(t)) t->thrown = GSY_STOPPED;

@@ -103,23 +103,21 @@ static void read_unrecorded_failure(const gsy_record *record, gsy_fate fate,
     execution->position = record->entered ? record->entered : execution->tape.length;
 }
 
-static uint64_t hash_place(gsy_place place) { return (uint64_t)place.activity << 16 | place.name; }
-
 /* Values must not enter a site, or shrinking them would seem to change the bug. */
 static void locate_failure(const gsy_supervisor *supervisor, gsy_fate fate,
                            gsy_execution *execution) {
     int number = (int)execution->site;
-    uint64_t where = execution->frame_count ? execution->frames[0] : hash_place(execution->place);
+    uint64_t place = gsy_hash_place(supervisor->names, execution->place);
+    uint64_t where = execution->frame_count ? gsy_hash_code(execution->frames[0]) : place;
     if (execution->kind == GSY_FAILED_TIMEOUT) {
         execution->what = gsy_format("no end after %ju ms", (uintmax_t)supervisor->timeout_ms);
-        execution->site = fate.stalled ? hash_place(execution->place) : 0;
+        execution->site = fate.stalled ? place : 0;
         execution->impatient = fate.impatient;
     } else if (execution->kind == GSY_FAILED_EXIT) {
         if (!execution->what) execution->what = gsy_format("exit(%d)", number);
         execution->site = where;
     } else if (execution->kind == GSY_FAILED_SIGNAL) {
-        execution->site =
-            execution->what ? hash_place(execution->place) : gsy_hash(where, execution->site);
+        execution->site = execution->what ? place : gsy_hash(where, execution->site);
         if (!execution->what) execution->what = describe_signal(number);
     } else if (execution->frame_count) {
         execution->site = where;

@@ -19,7 +19,7 @@ typedef enum { GSY_JOB_SEARCH, GSY_JOB_REPLAY, GSY_JOB_SURVEY } gsy_job_kind;
 
 typedef struct {
     gsy_job_kind kind;
-    uint64_t seed, first, end; /* search the cases from `first` up to `end` */
+    uint64_t seed, first, end, stride; /* search every `stride`th case from `first` up to `end` */
     uint64_t first_attempt;
     bool counting, one_attempt;
     const gsy_tape *plan; /* replay this */
@@ -36,8 +36,10 @@ typedef struct {
 } gsy_job;
 
 typedef struct {
-    sem_t start, done;
+    sem_t start, own_bell;
+    sem_t *bell; /* wakes the supervisor; the workers of one search share it */
     gsy_job job;
+    atomic_bool done;     /* the job has ended, one way or another */
     atomic_bool finished; /* the job ended with the worker alive */
     atomic_bool stop;     /* asks a search to end after the current case */
     atomic_bool expired;  /* the coming signal means a timeout */
@@ -52,6 +54,22 @@ typedef struct {
     _Atomic uint64_t serial, index; /* attempts so far; the case being run, or the next */
     _Atomic uint64_t cases, discarded; /* by counting jobs */
 } gsy_channel;
+
+static inline void gsy_say_done(gsy_channel *channel) {
+    channel->done = true;
+    sem_post(channel->bell);
+}
+
+typedef struct {
+    bool died, timed_out, stalled, impatient;
+    int status; /* from waitpid */
+} gsy_fate;
+
+/* How long the current case has run, and for how long it has shown no progress. */
+typedef struct {
+    uint64_t looked_ns, running_ns, stalled_ns, longest_stall_ns;
+    uint64_t serial, progress;
+} gsy_case_clock;
 
 /* How a job ended. After a search that did not fail, only `verdict` is set. */
 struct gsy_execution {
@@ -90,21 +108,28 @@ typedef struct gsy_supervisor {
 
     pid_t worker;
     int capture; /* the worker's standard error */
+    int start_error;
+    sem_t *bell;
+    gsy_job job;
+    gsy_case_clock clock;
 } gsy_supervisor;
 
 /* ---- supervisor.c */
 
 /* Returns NULL or, for the caller to free, why it cannot start. */
 char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool in_process);
+/* For one more worker on the same test, which shares the names and the bell of `first`. */
+char *gsy_supervisor_open_beside(gsy_supervisor *supervisor, const gsy_supervisor *first);
 void gsy_supervisor_close(gsy_supervisor *supervisor);
 void gsy_supervise(gsy_supervisor *supervisor, const gsy_job *job, gsy_execution *execution);
 
-/* ---- execution.c: what became of a job */
+/* The same in parts, to watch several workers. A job that is not `wanted` is abandoned. Waiting
+ * ends at the bell, or after a nap that grows from 0 with each call. */
+void gsy_job_start(gsy_supervisor *supervisor, const gsy_job *job);
+void gsy_job_wait(const gsy_supervisor *supervisor, uint64_t *nap_ns);
+bool gsy_job_has_ended(gsy_supervisor *supervisor, bool wanted, gsy_execution *execution);
 
-typedef struct {
-    bool died, timed_out, stalled, impatient;
-    int status; /* from waitpid */
-} gsy_fate;
+/* ---- execution.c: what became of a job */
 
 void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_execution *execution);
 void gsy_observe_paused(const gsy_supervisor *supervisor, const gsy_job *job);

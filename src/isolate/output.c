@@ -58,14 +58,14 @@ const char *gsy_find_report(const char *output) {
 }
 
 /* Frames read "    #1 0x55d0c8 in push ring.c:12". */
-static uintptr_t first_own_frame(const char *report) {
+static uint64_t first_own_frame(const char *report) {
     for (const char *line = report; *line; line = next_line(line)) {
         const char *start = line + strspn(line, " ");
         if (*start != '#' || !line_has(start, " 0x")) continue;
         uintptr_t address = strtoull(strstr(start, " 0x"), NULL, 16);
         if (!gsy_is_runtime_code(address) && !line_has(line, " in __interceptor_") &&
             !line_has(line, " in __asan") && !line_has(line, " in __sanitizer"))
-            return address;
+            return gsy_hash_code(address);
     }
     return 0;
 }

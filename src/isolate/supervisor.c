@@ -38,7 +38,6 @@ static bool has_died(const gsy_supervisor *supervisor) {
 static bool start_worker(gsy_supervisor *supervisor) {
     gsy_channel *channel = supervisor->channel;
     sem_init(&channel->start, 1, 0);
-    sem_init(&channel->done, 1, 0);
     fflush(NULL);
     pid_t parent = getpid(), worker = fork();
     if (worker == 0) gsy_worker_main(supervisor, parent);
@@ -46,22 +45,19 @@ static bool start_worker(gsy_supervisor *supervisor) {
     return worker > 0;
 }
 
-static bool nap(gsy_channel *channel, uint64_t duration_ns) {
+void gsy_job_wait(const gsy_supervisor *supervisor, uint64_t *nap_ns) {
+    if (supervisor->in_process) return;
+    *nap_ns = GSY_MIN(GSY_MAX(2 * *nap_ns, MILLISECOND / 4), LONGEST_NAP);
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += (long)duration_ns;
+    until.tv_nsec += (long)*nap_ns;
     until.tv_sec += until.tv_nsec / 1000000000;
     until.tv_nsec %= 1000000000;
-    return sem_timedwait(&channel->done, &until) == 0;
+    sem_timedwait(supervisor->bell, &until);
 }
 
-/* How long the current case has run, and for how long it has shown no progress. */
-typedef struct {
-    uint64_t looked_ns, running_ns, stalled_ns, longest_stall_ns;
-    uint64_t serial, progress;
-} case_clock;
-
-static void advance_clock(case_clock *clock, const gsy_supervisor *supervisor) {
+static void advance_clock(gsy_supervisor *supervisor) {
+    gsy_case_clock *clock = &supervisor->clock;
     const volatile gsy_record *record = &supervisor->t->record;
     uint64_t now = gsy_now_ns();
     /* Time that this process spent stopped or starved is not held against the case. */
@@ -85,8 +81,9 @@ static bool is_reporting(const gsy_supervisor *supervisor) {
     return reporting;
 }
 
-static bool is_overdue(const gsy_supervisor *supervisor, const gsy_job *job,
-                       const case_clock *clock, gsy_fate *fate) {
+static bool is_overdue(const gsy_supervisor *supervisor, gsy_fate *fate) {
+    const gsy_job *job = &supervisor->job;
+    const gsy_case_clock *clock = &supervisor->clock;
     if (clock->serial % 2 == 0) return clock->running_ns > REPORT_GRACE;
     bool late = clock->running_ns / MILLISECOND >= supervisor->timeout_ms;
     fate->impatient =
@@ -99,46 +96,35 @@ static bool is_overdue(const gsy_supervisor *supervisor, const gsy_job *job,
 static void expire_worker(gsy_supervisor *supervisor) {
     supervisor->channel->expired = true;
     kill(supervisor->worker, GSY_TIMEOUT_SIGNAL);
-    for (uint64_t waited = 0; waited < DYING_GRACE && !has_died(supervisor); waited += LONGEST_NAP)
-        if (nap(supervisor->channel, LONGEST_NAP)) break;
+    uint64_t deadline = gsy_now_ns() + DYING_GRACE, nap_ns = 0;
+    while (!supervisor->channel->done && !has_died(supervisor) && gsy_now_ns() < deadline)
+        gsy_job_wait(supervisor, &nap_ns);
 }
 
-/* Returns false if the job was abandoned. */
-static bool await_worker(gsy_supervisor *supervisor, const gsy_job *job, gsy_fate *fate,
-                         gsy_execution *execution) {
-    gsy_channel *channel = supervisor->channel;
-    case_clock clock = {.looked_ns = gsy_now_ns(), .serial = UINT64_MAX};
-    bool wanted = true;
-    for (uint64_t length = MILLISECOND / 4;; length = GSY_MIN(2 * length, LONGEST_NAP)) {
-        bool woken = nap(channel, length);
-        bool paused = woken && job->observe && channel->paused_after_ns;
-        if (paused) gsy_observe_paused(supervisor, job);
-        if (paused) sem_post(&channel->start);
-        if (woken && !paused && channel->finished) break;
-        fate->died = !paused && (woken || has_died(supervisor));
-        if (fate->died) break;
-        advance_clock(&clock, supervisor);
-        wanted = supervisor->tick(supervisor->tick_data);
-        fate->timed_out = is_overdue(supervisor, job, &clock, fate);
-        if (fate->timed_out || !wanted) {
-            expire_worker(supervisor);
-            break;
-        }
-        if (lseek(supervisor->capture, 0, SEEK_END) > CAPTURE_LIMIT && !is_reporting(supervisor))
-            gsy_reset_capture(supervisor->capture);
+static bool has_worker_ended(gsy_supervisor *supervisor, bool wanted, gsy_fate *fate) {
+    if (supervisor->job.observe && supervisor->channel->paused_after_ns) {
+        gsy_observe_paused(supervisor, &supervisor->job);
+        sem_post(&supervisor->channel->start);
     }
-    /* A worker that has posted its last job and gone did not die of anything. */
-    if (channel->finished) *fate = (gsy_fate){0};
-    if (!channel->finished || channel->expired) channel->spent = true;
-    execution->longest_stall_ms = clock.longest_stall_ns / MILLISECOND;
-    return wanted || channel->finished;
+    fate->died = supervisor->channel->done || has_died(supervisor);
+    if (fate->died) return true;
+    advance_clock(supervisor);
+    fate->timed_out = is_overdue(supervisor, fate);
+    if (fate->timed_out || !wanted) {
+        expire_worker(supervisor);
+        return true;
+    }
+    if (lseek(supervisor->capture, 0, SEEK_END) > CAPTURE_LIMIT && !is_reporting(supervisor))
+        gsy_reset_capture(supervisor->capture);
+    return false;
 }
 
 static void post_job(gsy_supervisor *supervisor, const gsy_job *job) {
     gsy_channel *channel = supervisor->channel;
     gsy_case *t = supervisor->t;
-    channel->job = *job;
-    channel->finished = channel->expired = channel->in_case = channel->stop = false;
+    channel->job = supervisor->job = *job;
+    channel->bell = supervisor->bell;
+    channel->done = channel->finished = channel->expired = channel->in_case = channel->stop = false;
     channel->spent = channel->reported_first = false;
     channel->paused_after_ns = 0;
     channel->index = job->first;
@@ -153,24 +139,46 @@ static void post_job(gsy_supervisor *supervisor, const gsy_job *job) {
         gsy_reset_capture(supervisor->capture);
 }
 
-void gsy_supervise(gsy_supervisor *supervisor, const gsy_job *job, gsy_execution *execution) {
-    gsy_fate fate = {0};
-    gsy_execution_clear(execution);
+void gsy_job_start(gsy_supervisor *supervisor, const gsy_job *job) {
     if (job->fresh || (supervisor->worker && has_died(supervisor))) retire_worker(supervisor);
     post_job(supervisor, job);
-    if (supervisor->in_process) {
+    supervisor->clock = (gsy_case_clock){.looked_ns = gsy_now_ns(), .serial = UINT64_MAX};
+    supervisor->start_error = 0;
+    if (supervisor->in_process)
         gsy_work_in_process(supervisor);
-    } else if (supervisor->worker ? sem_post(&supervisor->channel->start) == 0
-                                  : start_worker(supervisor)) {
-        bool wanted = await_worker(supervisor, job, &fate, execution);
-        if (job->fresh_after || supervisor->channel->spent) fate.status = retire_worker(supervisor);
-        if (!wanted) return;
-    } else {
+    else if (supervisor->worker)
+        sem_post(&supervisor->channel->start);
+    else if (!start_worker(supervisor))
+        supervisor->start_error = errno;
+}
+
+bool gsy_job_has_ended(gsy_supervisor *supervisor, bool wanted, gsy_execution *execution) {
+    gsy_channel *channel = supervisor->channel;
+    gsy_fate fate = {0};
+    if (supervisor->worker && !has_worker_ended(supervisor, wanted, &fate)) return false;
+    gsy_execution_clear(execution);
+    if (supervisor->start_error) {
         execution->verdict = GSY_CASE_MISUSED;
-        execution->message = gsy_format("cannot start a worker process: %s", strerror(errno));
-        return;
+        execution->message =
+            gsy_format("cannot start a worker process: %s", strerror(supervisor->start_error));
+        return true;
     }
-    gsy_read_execution(supervisor, fate, execution);
+    bool abandoned = !wanted && !fate.died && !channel->finished;
+    /* A worker that has finished its last job and gone did not die of anything. */
+    if (channel->finished) fate = (gsy_fate){0};
+    if (supervisor->job.fresh_after || channel->spent || !channel->finished || channel->expired)
+        fate.status = retire_worker(supervisor);
+    execution->longest_stall_ms = supervisor->clock.longest_stall_ns / MILLISECOND;
+    if (!abandoned) gsy_read_execution(supervisor, fate, execution);
+    return true;
+}
+
+void gsy_supervise(gsy_supervisor *supervisor, const gsy_job *job, gsy_execution *execution) {
+    uint64_t nap_ns = 0;
+    gsy_job_start(supervisor, job);
+    do {
+        gsy_job_wait(supervisor, &nap_ns);
+    } while (!gsy_job_has_ended(supervisor, supervisor->tick(supervisor->tick_data), execution));
 }
 
 /* A leak check reports every leak so far, so those of the host program are counted beforehand. */
@@ -183,7 +191,7 @@ static void survey_leaks(gsy_supervisor *supervisor) {
 
 static bool keep_waiting(void *unused) { return !unused; }
 
-char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool in_process) {
+static char *map_supervisor(gsy_supervisor *supervisor, const gsy_test *test, bool in_process) {
     *supervisor = (gsy_supervisor){.in_process = in_process, .tick = keep_waiting, .capture = -1};
     /* Above the standard descriptors, even if the host has closed them. */
     int memory = memfd_create("gainsay", MFD_CLOEXEC);
@@ -204,6 +212,26 @@ char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool
     supervisor->notes = t->notes;
     supervisor->names = t->names;
     supervisor->tallies = t->tallies;
+    return NULL;
+}
+
+char *gsy_supervisor_open_beside(gsy_supervisor *supervisor, const gsy_supervisor *first) {
+    char *error = map_supervisor(supervisor, first->t->test, false);
+    if (error) return error;
+    supervisor->timeout_ms = supervisor->t->timeout_ms = first->timeout_ms;
+    supervisor->names = supervisor->t->names = first->names;
+    supervisor->bell = first->bell;
+    supervisor->t->max_steps = first->t->max_steps;
+    supervisor->channel->checks_leaks = first->channel->checks_leaks;
+    supervisor->channel->host_leaks = first->channel->host_leaks;
+    return NULL;
+}
+
+char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool in_process) {
+    char *error = map_supervisor(supervisor, test, in_process);
+    if (error) return error;
+    gsy_channel *channel = supervisor->channel;
+    sem_init(supervisor->bell = &channel->own_bell, 1, 0);
     gsy_prepare_traps();
     channel->checks_leaks = gsy_has_leak_checker();
     if (channel->checks_leaks && !in_process) survey_leaks(supervisor);

@@ -37,7 +37,7 @@ void gsy_die(void) {
         trapped_case->after_step = NULL;
         gsy_run_deferred(trapped_case);
     }
-    sem_post(&trapped_channel->done);
+    gsy_say_done(trapped_channel);
     _exit(1);
 }
 

@@ -83,7 +83,7 @@ static GSY_COLD uint64_t pause_for_observer(gsy_channel *channel, uint64_t began
     if (work.in_process) {
         gsy_observe_paused(&work, &channel->job);
     } else {
-        sem_post(&channel->done);
+        sem_post(channel->bell);
         while (sem_wait(&channel->start) != 0 && errno == EINTR) {
         }
     }
@@ -96,14 +96,15 @@ static void search_cases(gsy_case *t, gsy_channel *channel) {
              observed_ns = job.observe && job.counting ? gsy_now_ns() : 0;
     for (uint64_t index = job.first; index < job.end && !channel->stop && !t->exhausted;) {
         /* With no supervisor to watch the clock, look up now and then. */
-        if (work.in_process && index % 64 == 1 && !work.tick(work.tick_data)) return;
+        if (work.in_process && channel->serial % 64 == 1 && !work.tick(work.tick_data)) return;
         run_attempt(t, channel, attempt ? gsy_hash(job.seed, attempt) : job.seed, index);
         if (t->record.verdict >= GSY_CASE_FAILED) return;
         bool discarded = t->record.verdict == GSY_CASE_DISCARDED;
         add_relaxed(discarded ? &channel->discarded : &channel->cases, t->counting);
         attempt = discarded ? (attempt + 1) % ATTEMPTS_PER_CASE : 0;
         channel->attempt = attempt;
-        atomic_store_explicit(&channel->index, index += !attempt, memory_order_relaxed);
+        atomic_store_explicit(&channel->index, index += attempt ? 0 : job.stride,
+                              memory_order_relaxed);
         if (GSY_UNLIKELY(observed_ns)) observed_ns = pause_for_observer(channel, observed_ns);
         if (channel->spent || job.one_attempt) return;
     }
@@ -130,7 +131,7 @@ static void serve_jobs(void) {
     while (!work.channel->spent) {
         do_job();
         fflush(stdout);
-        sem_post(&work.channel->done);
+        gsy_say_done(work.channel);
         while (!work.channel->spent && sem_wait(&work.channel->start) != 0 && errno == EINTR) {
         }
     }

@@ -9,17 +9,21 @@ bool gsy_is_only_slow(const gsy_campaign *campaign, const gsy_execution *executi
            execution->kind == GSY_FAILED_TIMEOUT;
 }
 
-bool gsy_is_known(const gsy_campaign *campaign, const gsy_execution *execution) {
-    if (gsy_is_only_slow(campaign, execution)) return true;
+gsy_bug *gsy_find_bug(const gsy_campaign *campaign, const gsy_execution *execution) {
     for (size_t i = 0; i < campaign->bug_count; i++)
         if (campaign->bugs[i].kind == execution->kind && campaign->bugs[i].site == execution->site)
-            return true;
-    return false;
+            return &campaign->bugs[i];
+    return NULL;
 }
 
-void gsy_remember(gsy_campaign *campaign, const gsy_execution *execution) {
+bool gsy_is_known(const gsy_campaign *campaign, const gsy_execution *execution) {
+    return gsy_is_only_slow(campaign, execution) || gsy_find_bug(campaign, execution);
+}
+
+gsy_bug *gsy_remember(gsy_campaign *campaign, const gsy_execution *execution) {
     GSY_RESERVE(campaign->bugs, campaign->bug_capacity, campaign->bug_count + 1);
-    campaign->bugs[campaign->bug_count++] = (gsy_bug){execution->kind, execution->site};
+    campaign->bugs[campaign->bug_count] = (gsy_bug){execution->kind, execution->site, NULL};
+    return &campaign->bugs[campaign->bug_count++];
 }
 
 bool gsy_survives(gsy_campaign *campaign, gsy_execution *execution) {
@@ -73,6 +77,11 @@ static void run_cases(gsy_campaign *campaign) {
     }
     gsy_replay_saved(campaign);
     if (campaign->over || (campaign->result->failure_count && !settings->keep_going)) return;
+    if (settings->shard_count > 1 && !settings->has_seed)
+        gsy_result_remark(
+            campaign->result,
+            gsy_copy_string(
+                "shards make up one search only if they are all given the same --seed"));
     gsy_search(campaign);
     gsy_summarize(campaign);
 }
@@ -96,6 +105,8 @@ void gsy_run_campaign(const gsy_settings *settings, const gsy_test *test, gsy_re
     gsy_observer_close(campaign.observer);
     gsy_supervisor_close(&campaign.supervisor);
     result->seconds = (double)(gsy_now_ns() - start) / 1e9;
+    for (size_t i = 0; i < campaign.bug_count; i++)
+        free(campaign.bugs[i].listing);
     free(campaign.bugs);
     free(campaign.waiting);
 }

@@ -61,8 +61,14 @@ static void write_frames(FILE *out, const gsy_execution *execution) {
     }
 }
 
-static char *detail_of(const gsy_campaign *campaign, const gsy_execution *execution,
-                       const gsy_failure *failure) {
+char *gsy_failure_id(const gsy_campaign *campaign, const gsy_execution *execution) {
+    const char *test = campaign->test->name;
+    return gsy_format("%016" PRIx64, gsy_hash_bytes(gsy_hash(execution->kind, execution->site),
+                                                    test, strlen(test)));
+}
+
+char *gsy_failure_detail(const gsy_campaign *campaign, const gsy_execution *execution,
+                         const gsy_failure *failure) {
     char *text;
     size_t size;
     FILE *out = gsy_text_open(&text, &size);
@@ -161,7 +167,8 @@ void gsy_report_failure(gsy_campaign *campaign, const gsy_execution *execution,
     if (failure.kind == GSY_FAILED_FLAKY && !notes.size)
         gsy_tape_tidy(&shown, execution->unreached);
 
-    char *detail = detail_of(campaign, execution, &failure);
+    char *detail = gsy_failure_detail(campaign, execution, &failure);
+    failure.id = gsy_failure_id(campaign, execution);
     free(failure.detail);
     failure.detail = detail;
     if (!failure.headline) {

@@ -94,8 +94,10 @@ static int run_tests(const test_list *list, const gsy_settings *settings) {
         seen[gsy_result_status(result)] = true;
         misused |= result->error != NULL;
     }
-    gsy_report report = {
-        .program = program_invocation_short_name, .results = results, .count = list->count};
+    gsy_report report = {.program = program_invocation_short_name,
+                         .shard = settings->shard,
+                         .results = results,
+                         .count = list->count};
     bool unwritten = !gsy_outputs_close(&outputs, &report);
     gsy_signals_restore();
     for (size_t i = 0; i < list->count; i++)

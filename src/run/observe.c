@@ -56,7 +56,8 @@ void gsy_observer_open(gsy_campaign *campaign) {
         stop_observing(campaign, problem);
         return;
     }
-    observer->labeller.timeout_ms = campaign->supervisor.timeout_ms;
+    observer->labeller.timeout_ms = observer->labeller.t->timeout_ms =
+        campaign->supervisor.timeout_ms;
     observer->labeller.tick = campaign->supervisor.tick;
     observer->labeller.t->max_steps = campaign->settings->max_steps;
     observer->labeller.channel->checks_leaks = false;

@@ -143,6 +143,7 @@ static bool still_fails(reduction *r) {
 
 static void reduce_one(gsy_campaign *campaign, const gsy_execution *confirmed, uint64_t runs,
                        const char *file) {
+    if (gsy_is_listed(campaign, confirmed)) return;
     bool is_timeout = confirmed->kind == GSY_FAILED_TIMEOUT;
     reduction r = {.campaign = campaign,
                    .confirmed = confirmed,

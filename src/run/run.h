@@ -15,9 +15,11 @@ typedef struct {
     const char *program;
     char **patterns;
     size_t pattern_count;
-    uint64_t seed, cases, max_steps, timeout_ms;
+    uint64_t seed, cases, max_steps, timeout_ms, jobs;
+    uint64_t shard_index, shard_count; /* the index is below the count, which is at least 1 */
     double search_seconds, shrink_seconds;
-    const char *replay, *database, *observe;
+    const char *replay, *database, *observe, *shard, *known_path;
+    char *known; /* the text of that file */
     gsy_outputs outputs;
     bool has_seed, keep_going, isolate, no_fork, no_database, list, help, version;
     char *carried; /* the flags that a replay needs too, quoted for a shell */
@@ -33,6 +35,7 @@ void gsy_print_help(const gsy_settings *settings);
 typedef struct {
     gsy_failure_kind kind;
     uint64_t site;
+    char *listing; /* its line in the list of known failures, or NULL */
 } gsy_bug;
 
 typedef struct gsy_observer gsy_observer;
@@ -58,7 +61,8 @@ void gsy_run_campaign(const gsy_settings *settings, const gsy_test *test, gsy_re
 
 bool gsy_is_only_slow(const gsy_campaign *campaign, const gsy_execution *execution);
 bool gsy_is_known(const gsy_campaign *campaign, const gsy_execution *execution);
-void gsy_remember(gsy_campaign *campaign, const gsy_execution *execution);
+gsy_bug *gsy_find_bug(const gsy_campaign *campaign, const gsy_execution *execution); /* or NULL */
+gsy_bug *gsy_remember(gsy_campaign *campaign, const gsy_execution *execution);
 
 /* Whether the campaign can go on after this execution; if not, it has been dealt with. */
 bool gsy_survives(gsy_campaign *campaign, gsy_execution *execution);
@@ -74,6 +78,11 @@ void gsy_replay_saved(gsy_campaign *campaign);
 char *gsy_check_regressions(void); /* NULL, or why one cannot be used; the caller frees it */
 void gsy_search(gsy_campaign *campaign);
 
+/* ---- known.c */
+
+/* Whether --known lists this failure, which is then remembered and never reported. */
+bool gsy_is_listed(gsy_campaign *campaign, const gsy_execution *execution);
+
 /* ---- confirm.c */
 
 /* Deals with a failure that a search met. `history` is the search that its worker had run. */
@@ -87,7 +96,11 @@ void gsy_reduce(gsy_campaign *campaign, gsy_execution *confirmed, uint64_t runs,
 
 /* ---- failure.c */
 
+/* The caller frees these. */
 char *gsy_headline(const gsy_campaign *campaign, const gsy_execution *execution);
+char *gsy_failure_detail(const gsy_campaign *campaign, const gsy_execution *execution,
+                         const gsy_failure *failure);
+char *gsy_failure_id(const gsy_campaign *campaign, const gsy_execution *execution);
 
 /* Fills in the rest of `failure`, saves the case unless it has a file, and prints it. */
 void gsy_report_failure(gsy_campaign *campaign, const gsy_execution *execution,

@@ -1,5 +1,7 @@
 #include "run/run.h"
 
+#include "store/token.h"
+
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
@@ -7,6 +9,8 @@
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
+
+enum { JOB_LIMIT = 512, SHARD_LIMIT = 1000000 };
 
 typedef enum { FLAG_SWITCH, FLAG_TEXT, FLAG_NUMBER, FLAG_SECONDS, FLAG_CUSTOM } flag_type;
 
@@ -29,6 +33,10 @@ static const command_flag standard_flags[] = {
     {"time", "SECONDS", "time to search each test", SETTING(FLAG_SECONDS, search_seconds)},
     {"keep-going", NULL, "search on after a failure; report each distinct one",
      SETTING(FLAG_SWITCH, keep_going)},
+    {"known", "FILE", "pass over the failures that this file lists",
+     SETTING(FLAG_TEXT, known_path)},
+    {"jobs", "N", "search with this many workers", SETTING(FLAG_NUMBER, jobs), 1, JOB_LIMIT},
+    {"shard", "I/N", "run only part I of N of the search", SETTING(FLAG_TEXT, shard)},
     {"max-steps", "N", "the most steps in one case", SETTING(FLAG_NUMBER, max_steps), 1,
      GSY_STEP_LIMIT, true},
     {"timeout-ms", "N", "the time that one case may take", SETTING(FLAG_NUMBER, timeout_ms), 1,
@@ -186,11 +194,48 @@ static bool has_duplicate_flags(void) {
     return false;
 }
 
+/* Shards 0 and N are the same, so a scheduler may count from either 0 or 1. */
+static bool parse_shard(gsy_settings *settings) {
+    const char *text = settings->shard;
+    char *slash, *end;
+    uint64_t index = strtoull(text, &slash, 10);
+    uint64_t count = strtoull(slash + (*slash == '/'), &end, 10);
+    if (text[strspn(text, "0123456789/")] || slash == text || *slash != '/' || *end || !count ||
+        count > SHARD_LIMIT || index > count) {
+        gsy_print_error("--shard: `%s` is not I/N, with I from 1 to N, and N at most %d", text,
+                        SHARD_LIMIT);
+        return false;
+    }
+    settings->shard_count = count;
+    settings->shard_index = (index + count - 1) % count;
+    return true;
+}
+
+static bool read_known(gsy_settings *settings) {
+    char *error = NULL, *text = gsy_read_text_file(settings->known_path, &error);
+    if (text) settings->known = gsy_copy_string(gsy_skip_byte_order_mark(text));
+    if (error) gsy_print_error("--known: %s", error);
+    free(text);
+    free(error);
+    return settings->known;
+}
+
+static bool check_settings(gsy_settings *settings) {
+    if (settings->no_fork && (settings->isolate || settings->jobs > 1)) {
+        gsy_print_error("--%s and --no-fork contradict each other",
+                        settings->isolate ? "isolate" : "jobs");
+        return false;
+    }
+    return (!settings->shard || parse_shard(settings)) &&
+           (!settings->known_path || read_known(settings));
+}
+
 bool gsy_settings_parse(gsy_settings *settings, int argc, char **argv) {
     if (!argv) argc = 0;
     *settings = (gsy_settings){.program = argc > 0 ? argv[0] : NULL,
                                .patterns = gsy_allocate((size_t)GSY_MAX(argc, 0), sizeof(char *)),
                                .database = ".gainsay",
+                               .shard_count = 1,
                                .shrink_seconds = 60};
     size_t size;
     FILE *carried = gsy_text_open(&settings->carried, &size);
@@ -202,15 +247,12 @@ bool gsy_settings_parse(gsy_settings *settings, int argc, char **argv) {
     opterr = host_errors;
     free(options);
     gsy_text_close(carried);
-    if (parsed && settings->isolate && settings->no_fork) {
-        gsy_print_error("--isolate and --no-fork contradict each other");
-        return false;
-    }
     if (!settings->has_seed) settings->seed = gsy_hash(gsy_now_ns(), (uint64_t)getpid()) >> 32;
-    return parsed;
+    return parsed && check_settings(settings);
 }
 
 void gsy_settings_free(gsy_settings *settings) {
     free(settings->patterns);
     free(settings->carried);
+    free(settings->known);
 }
