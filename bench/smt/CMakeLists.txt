@@ -1,0 +1,5 @@
+if(TARGET bin-gainsay-smt)
+  gainsay_bench(bench_smt SOURCES smt.c LIBRARIES PkgConfig::smt_jansson)
+  target_compile_definitions(bench-bench_smt PRIVATE TOOL="$<TARGET_FILE:bin-gainsay-smt>")
+  add_dependencies(bench-bench_smt bin-gainsay-smt)
+endif()

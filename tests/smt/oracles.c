@@ -1,0 +1,117 @@
+/* Each oracle accepts an honest solver, and catches one that is made to lie. */
+#include "tool.h"
+
+#define ASSERT(term, more) "step assert { term { " term " } " more " }\n"
+#define LAST_ASSERT(term, more) "step \"assert -> check\" { term { " term " } " more " }\n"
+#define CHECK "step \"check-sat -> decide\"\n"
+#define ASSUME(list) "step \"check-sat-assuming -> decide\" { assumptions=[ " list " ] }\n"
+#define UNSAT(action) "step \"-> unsat\" step \"" action " -> scopes\"\n"
+#define NOT_THAT "is=not term { is=constant }"
+
+static void write_case(const char *steps) {
+    enter_scratch();
+    write_file("a.case",
+               formatted("gainsay case 1 test smt\n"
+                         "step \"new -> required-options\" { theories=[ { theory=integers } "
+                         "{ theory=nonlinear } { theory=quantifiers } ] flavour=0 }\n"
+                         "step \"require-options -> logic\" { cores=true }\n"
+                         "step \"set-logic -> assertions\" { logic=ALL }\n%s end\n",
+                         steps));
+}
+
+static verdict replay_on_liar(const char *edit, const char *flags) {
+    write_liar(edit);
+    return judge(SMT " %s ./solver --replay a.case", flags);
+}
+
+static void expect_lie_caught(const char *steps, const char *edit, const char *accusation) {
+    write_case(steps);
+    assert_int_equal(judge(SMT " --cross-check cvc5 --replay a.case").exit_status, 0);
+    assert_int_equal(replay_on_liar("", "--solver").exit_status, 0);
+    assert_contains(replay_on_liar(edit, "--solver").message, accusation);
+}
+
+static const char all_false[] = "s/ true\\)\\)$/ false))/";
+
+TEST(the_model_satisfies_the_assertions_and_assumptions) {
+    expect_lie_caught(LAST_ASSERT("is=fresh", "") CHECK, all_false,
+                      "Z3 answered sat, but its model makes an assertion false");
+    expect_lie_caught(LAST_ASSERT("is=value truth=true", "") ASSUME("{ negated=true }"),
+                      "/not/ s/true/false/", "its model makes an assumption false");
+}
+
+TEST(a_core_is_unsat) {
+    expect_lie_caught(ASSERT("is=fresh", "named=true") LAST_ASSERT(NOT_THAT, "named=true")
+                          CHECK UNSAT("get-unsat-core"),
+                      "s/^\\(a[0-9]+ a/(a/", "then sat for its own unsat core");
+    expect_lie_caught(LAST_ASSERT("is=fresh", "") ASSUME("{ negated=true }")
+                          UNSAT("get-unsat-assumptions"),
+                      "s/^\\(\\(not x1\\)\\)$/()/", "then sat for its own unsat assumptions");
+}
+
+TEST(a_second_solver_agrees) {
+    write_case(LAST_ASSERT("is=fresh", "") CHECK);
+    assert_contains(replay_on_liar("s/^sat/unsat/; s/Z3/liar/", "--cross-check").message,
+                    "liar answered unsat, but Z3 answered sat");
+    assert_int_equal(replay_on_liar("s/^sat/unknown/", "--cross-check").failure_count, 0);
+}
+
+TEST(errors_are_defects_unless_they_admit_a_limit) {
+    write_case(LAST_ASSERT("is=fresh", "") CHECK);
+    assert_contains(replay_on_liar("s/^sat/(error \"oops\")/", "--solver").message,
+                    "Z3 reported an error on valid input in check-sat: oops");
+    write_file("profile.json", "{\"unsupported\": [\"oops\"]}");
+    assert_int_equal(
+        judge(SMT " --profile profile.json --solver ./solver --replay a.case").exit_status, 0);
+    assert_int_equal(
+        judge(SMT " --cross-check ./solver --second-profile profile.json --replay a.case")
+            .exit_status,
+        0);
+    assert_int_equal(replay_on_liar("s/^sat/unsupported/", "--solver").exit_status, 0);
+}
+
+TEST(what_smt_lib_leaves_open_is_not_judged) {
+    write_case(LAST_ASSERT("is=choice \"<:int\" term { is=fresh } "
+                           "term { is=div term { is=fresh } term { is=value number=0 } }",
+                           "") CHECK);
+    assert_int_equal(replay_on_liar(all_false, "--solver").exit_status, 0);
+    assert_int_equal(replay_on_liar("s/^sat/unsat/", "--cross-check").exit_status, 0);
+    write_case(LAST_ASSERT("is=exists sort=Bool term { is=variable }", "") CHECK);
+    assert_int_equal(replay_on_liar(all_false, "--solver").exit_status, 0);
+}
+
+TEST(a_lie_is_found_shrunk_and_saved) {
+    enter_scratch();
+    write_liar(all_false);
+    verdict run = judge(SMT " --solver ./solver --theories integers --seed 1 --timeout-ms 5000");
+    assert_int_equal(run.steps, 5);
+    assert_contains(shell("cat .gainsay/smt/*.smt2").out,
+                    "(assert x1)\n(check-sat)\n(get-value (x1))\n; Z3 answered sat");
+}
+
+TEST(sound_theories_pass_and_cover_the_graph) {
+    enter_scratch();
+    verdict run =
+        judge(SMT " --theories integers,functions --favour-unvisited --seed 1 --cases 300 "
+                  "--timeout-ms 5000");
+    assert_int_equal(run.exit_status, 0);
+    assert_contains(run.out, "covered 16 of 16 states and 55 of 55 transitions");
+    run = judge(SMT
+                " --theories integers,datatypes,functions --solver z3 --cross-check cvc5 --seed 1 "
+                "--cases 20 --timeout-ms 5000");
+    assert_int_equal(run.exit_status, 0);
+    assert_true(count_of(run, "sat") > 0 && count_of(run, "unsat") > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_model_satisfies_the_assertions_and_assumptions),
+        cmocka_unit_test(a_core_is_unsat),
+        cmocka_unit_test(a_second_solver_agrees),
+        cmocka_unit_test(errors_are_defects_unless_they_admit_a_limit),
+        cmocka_unit_test(what_smt_lib_leaves_open_is_not_judged),
+        cmocka_unit_test(a_lie_is_found_shrunk_and_saved),
+        cmocka_unit_test(sound_theories_pass_and_cover_the_graph),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,105 @@
+/* A solver that is missing, dead, slow or babbling gives a clear message and leaves no process. */
+#include "tool.h"
+
+/* Every script starts a bystander, and writes down both process ids. */
+static void write_watched_solver(const char *script) {
+    enter_scratch();
+    write_solver(formatted("sleep 600 >/dev/null 2>&1 &\necho $$ $! >>pids\n%s", script));
+}
+
+/* A killed process may take a moment to go, and stay a zombie if nothing reaps orphans. */
+static void assert_nothing_left(void) {
+    assert_string_not_equal(read_file("pids"), "");
+    assert_int_equal(shell("for try in $(seq 100); do\n"
+                           "  sed 's|[0-9][0-9]*|/proc/&/stat|g' pids | xargs cat 2>/dev/null |\n"
+                           "    grep -qv ') [ZX] ' || exit 0\n"
+                           "  sleep 0.05\n"
+                           "done; exit 1")
+                         .status,
+                     0);
+}
+
+static void expect_refusal(const char *script, const char *message) {
+    write_watched_solver(script);
+    finished run = shell(SMT " --solver ./solver");
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, message);
+    assert_nothing_left();
+}
+
+TEST(what_is_no_solver_is_refused_at_once) {
+    assert_contains(shell(SMT " --solver ./absent").err,
+                    "`./absent` cannot be started: No such file or directory");
+    assert_contains(shell(SMT " --cross-check 'z3 | cat'").err, "no shell runs it");
+    assert_contains(shell(SMT " --solver ''").err, "give a program");
+    expect_refusal("echo bad flag >&2; exit 3", "exited with status 3: bad flag");
+    expect_refusal("kill -SEGV $$", "killed by signal 11");
+    expect_refusal("exec yes", "an answer that is not SMT-LIB's: `y`");
+    expect_refusal("exec yes success", "an answer that is not SMT-LIB's: `success`");
+    expect_refusal("exec yes '('", "more than 16 MiB");
+}
+
+/* It greets like a solver, acknowledges every command, and meets a check with `on_check`. */
+static verdict run_impostor(const char *on_check, const char *flags) {
+    write_watched_solver(formatted("while read -r line; do case $line in\n"
+                                   "*:name\\)) echo '(:name \"impostor\")';;\n"
+                                   "*:reason*) echo '(:reason-unknown incomplete)';;\n"
+                                   "?check-sat*) %s;;\n"
+                                   "*) echo success;; esac; done",
+                                   on_check));
+    verdict run = judge(SMT " --solver ./solver --seed 1 --shrink-time 0.1 %s", flags);
+    assert_nothing_left();
+    return run;
+}
+
+TEST(a_solver_that_breaks_down_later_is_a_finding) {
+    assert_contains(run_impostor("echo bye >&2; exit 0", "--timeout-ms 5000").message,
+                    "impostor broke down in check-sat: it exited with status 0: bye");
+    assert_contains(run_impostor("yes hello", "--timeout-ms 5000").message,
+                    "not SMT-LIB's: `hello`");
+}
+
+TEST(a_solver_that_decides_nothing_is_counted_and_does_not_pass) {
+    verdict run = run_impostor("echo unknown", "--cases 5 --timeout-ms 5000");
+    assert_int_equal(run.exit_status, 3);
+    assert_int_equal(count_of(run, "unknown"), 5);
+    run = run_impostor("echo unsupported", "--cases 5 --timeout-ms 5000");
+    assert_int_equal(run.exit_status, 3);
+    assert_int_equal(count_of(run, "impostor gave up: unsupported"), 5);
+    run = run_impostor("sleep 600", "--cases 3 --timeout-ms 100");
+    assert_int_equal(run.exit_status, 3);
+    assert_int_equal(count_of(run, "slow cases"), 3);
+}
+
+TEST(flags_restrict_what_is_sent) {
+    enter_scratch();
+    write_solver("tee -a sent | z3 -in");
+    judge(SMT " --theories bit-vectors --without bvadd,concat --solver ./solver --options "
+              "smt.relevancy --seed 1 --cases 30 --timeout-ms 5000");
+    const char *sent = read_file("sent");
+    assert_contains(sent, "bvsub");
+    assert_contains(sent, ":smt.relevancy");
+    const char *const absent[] = {"bvadd", "concat", "Int", "Array", "forall", ":smt.random_seed"};
+    for (size_t i = 0; i < 6; i++)
+        assert_int_equal(occurrences(sent, absent[i]), 0);
+}
+
+TEST(a_bad_profile_is_refused) {
+    enter_scratch();
+    assert_contains(shell(SMT " --profile absent.json").err, "absent.json: No such file");
+    assert_contains(shell(SMT " --profile .").err, "Is a directory");
+    assert_contains(shell("printf '{\\0}' >a; " SMT " --profile a").err, "save it as UTF-8");
+    assert_contains(shell("yes | head -c 2000000 >a; " SMT " --profile a").err, "limit of 1 MiB");
+    assert_contains(shell(SMT " --second-profile a").err, "give --cross-check first");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_is_no_solver_is_refused_at_once),
+        cmocka_unit_test(a_solver_that_breaks_down_later_is_a_finding),
+        cmocka_unit_test(a_solver_that_decides_nothing_is_counted_and_does_not_pass),
+        cmocka_unit_test(flags_restrict_what_is_sent),
+        cmocka_unit_test(a_bad_profile_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

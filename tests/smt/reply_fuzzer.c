@@ -1,0 +1,38 @@
+/* A target for libFuzzer; docs/smt.md has the command. It aborts if the reader breaks a promise, or
+ * if the replies depend on how the bytes were cut up. */
+#include "pipe/reply.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void require(bool condition) {
+    if (!condition) abort();
+}
+
+static size_t read_one_reply(const char *bytes, size_t size, smt_verb verb) {
+    static smt_reader whole, piecemeal;
+    smt_reader_restart(&whole);
+    smt_reader_restart(&piecemeal);
+    size_t taken = smt_reader_feed(&whole, bytes, size), singly = 0;
+    for (size_t i = 0; i < size && piecemeal.state == SMT_WANTS_MORE; i++)
+        singly += smt_reader_feed(&piecemeal, bytes + i, 1);
+    require(taken && taken == singly && whole.state == piecemeal.state);
+    require(strcmp(whole.text, piecemeal.text) == 0 && strlen(whole.text) == whole.size);
+
+    smt_reply reply = smt_reader_interpret(&whole, verb);
+    require(whole.state == SMT_IS_WHOLE || reply.outcome >= SMT_ERROR);
+    require(reply.text >= whole.text && reply.text <= whole.text + whole.size);
+    for (const char *at = reply.text; *at; at++)
+        require(isprint((unsigned char)*at));
+    return taken;
+}
+
+/* The first byte chooses the command. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    for (size_t at = 1; at < size;)
+        at += read_one_reply((const char *)data + at, size - at, data[0] % SMT_VERBS);
+    return 0;
+}

@@ -1,0 +1,27 @@
+/* What Z3 adds to the general graph: its simplifier, as a detour from making terms. */
+#include "session.h"
+
+#include <string.h>
+
+static bool is_testing_z3(void *self, void *data) {
+    (void)data;
+    return strcmp(((const smt_session *)self)->panel->solvers[0]->name, "Z3") == 0;
+}
+
+static void simplify(gsy_case *t, void *self, void *data) {
+    (void)t, (void)data;
+    smt_session *session = self;
+    const smt_term *term = smt_draw_term(&session->maker, smt_draw_sort(&session->maker));
+    smt_send_declarations(session);
+    smt_ask(session, 0, &(smt_command){SMT_SIMPLIFY, .terms = &term, .count = 1});
+}
+
+void smt_z3_extend_graph(gsy_fsm *fsm) {
+    gsy_state *state =
+        gsy_fsm_state(fsm, "simplifier", &GSY_INIT(gsy_state_options, .ignored = true));
+    gsy_state_precondition(state, is_testing_z3, NULL);
+    gsy_fsm_action(fsm, "simplify", NULL, simplify, NULL);
+    gsy_state_transition(gsy_fsm_find(fsm, "terms"), NULL, "simplifier", 8);
+    gsy_state_transition(state, "simplify", NULL, 2);
+    gsy_state_transition(state, "simplify", "terms", 1);
+}
