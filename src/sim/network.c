@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-/* One direction, kept by the sender under the receiver's number. */
+enum { FEW_NODES = 32 };
+
+/* One direction, kept by the sender under the receiver's number. A large cluster keeps only those
+ * that are severed or busy, so that they stay in the cache. */
 typedef struct {
     gsy_sim_entry entry;
     gsy_sim_due *first, *last; /* in flight, if it is ordered */
@@ -20,16 +23,30 @@ static sim_link *find_link(const gsy_sim_node *from, int to) {
 static sim_link *need_link(gsy_sim_node *from, int to) {
     sim_link *link = find_link(from, to);
     if (link) return link;
-    link = gsy_alloc(from->sim->t, sizeof *link);
-    link->entry.key = (uint64_t)to;
+    link = gsy_heap_take(&from->sim->heap, sizeof *link);
+    *link = (sim_link){.entry.key = (uint64_t)to};
     gsy_sim_table_add(from->sim->t, &from->links, &link->entry);
     return link;
+}
+
+static void forget_if_idle(gsy_sim_node *from, sim_link *link) {
+    if (from->sim->node_count <= FEW_NODES || link->first || link->severed) return;
+    gsy_sim_table_remove(&from->links, link->entry.key);
+    gsy_heap_give(&from->sim->heap, link);
+}
+
+/* Nodes have a connection from the first message between them. */
+static uint8_t *acquaintance(const gsy_sim *sim, int a, int b, uint8_t *bit) {
+    size_t pair = (size_t)GSY_MIN(a, b) * (size_t)sim->node_count + (size_t)GSY_MAX(a, b);
+    *bit = (uint8_t)(1U << pair % 8);
+    return &sim->acquainted[pair / 8];
 }
 
 void gsy_sim_set_severed(gsy_sim_node *from, int to, bool severed) {
     sim_link *link = need_link(from, to);
     from->sim->severed += (size_t)severed - link->severed;
     link->severed = severed;
+    forget_if_idle(from, link);
 }
 
 void gsy_sim_heal(gsy_sim *sim) {
@@ -72,7 +89,8 @@ static size_t count_in_flight(const sim_link *link) {
 }
 
 static void break_direction(gsy_sim_node *from, gsy_sim_node *to, bool spare_none) {
-    sim_link *link = need_link(from, to->id);
+    static const sim_link idle;
+    const sim_link *found = find_link(from, to->id), *link = found ? found : &idle;
     /* With a notice last in line, nothing has been sent since the previous break. */
     bool told = link->first && link->last->kind == GSY_SIM_DISCONNECT;
     if (told && link->last->life == to->life && !spare_none) return;
@@ -99,7 +117,8 @@ void gsy_sim_break(gsy_sim_node *node, gsy_sim_node *peer) {
 void gsy_sim_hang_up(gsy_sim_node *node) {
     gsy_sim *sim = node->sim;
     for (gsy_sim_node *peer = sim->nodes; peer < sim->nodes + sim->node_count; peer++) {
-        if (peer == node || !(find_link(node, peer->id) || find_link(peer, node->id))) continue;
+        uint8_t bit, bits = *acquaintance(sim, node->id, peer->id, &bit);
+        if (!(bits & bit)) continue;
         break_direction(node, peer, false);
         break_direction(peer, node, true);
     }
@@ -142,6 +161,8 @@ static void transmit(gsy_sim_node *from, gsy_sim_due *due) {
     gsy_sim_reason reason = obstacle_between(from, &sim->nodes[due->node]);
     if (GSY_UNLIKELY(sim->noisy) && !reason) reason = meet_noise(from, due, &repeated);
     if (sim->config.ordered) {
+        uint8_t bit, *bits = acquaintance(sim, from->id, due->node, &bit);
+        *bits |= bit;
         due->doom = (uint8_t)reason;
         put_in_order(from, due, at_ms);
     } else if (reason) {
@@ -177,7 +198,9 @@ void gsy_sim_send(gsy_sim_node *node, int to, const void *bytes, size_t size) {
 
 static bool arrives_in_order(gsy_sim *sim, gsy_sim_due *due) {
     gsy_sim_node *from = &sim->nodes[due->peer], *to = &sim->nodes[due->node];
-    find_link(from, to->id)->first = due->behind;
+    sim_link *link = need_link(from, to->id);
+    link->first = due->behind;
+    forget_if_idle(from, link);
     if (due->kind == GSY_SIM_DISCONNECT) return true;
     gsy_sim_reason reason = due->doom ? due->doom : obstacle_between(from, to);
     if (!reason && !to->self) reason = GSY_SIM_DOWN;

@@ -38,6 +38,7 @@ gsy_sim *gsy_sim_open(gsy_case *t, const gsy_sim_system *system, const gsy_scena
     sim->found = gsy_alloc(t, scenario->count * sizeof *sim->found);
     sim->world = gsy_alloc(t, system->world_size);
     sim->nodes = gsy_alloc(t, config->nodes * sizeof *sim->nodes);
+    if (config->ordered) sim->acquainted = gsy_alloc(t, config->nodes * config->nodes / 8 + 1);
     sim->node_count = (int)config->nodes;
     for (int i = 0; i < sim->node_count; i++) {
         gsy_sim_node *node = &sim->nodes[i];

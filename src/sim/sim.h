@@ -6,31 +6,12 @@
 #ifndef GSY_SIM_PRIVATE_H
 #define GSY_SIM_PRIVATE_H
 
-#include "core/core.h"
+#include "sim/heap.h"
 #include "sim/scenario.h"
 
 #include <gainsay/sim.h>
 
 enum { GSY_SIM_SIZE_LIMIT = 1 << 30 };
-
-/* ---- heap.c: memory that can be reclaimed all at once */
-
-enum { GSY_HEAP_CLASSES = 32 };
-
-typedef struct gsy_heap_block gsy_heap_block;
-
-typedef struct {
-    gsy_case *t;
-    gsy_heap_block *owned; /* live or not */
-    gsy_heap_block *spare[GSY_HEAP_CLASSES];
-    gsy_heap_block **live; /* under ASan, in place of the two above */
-    size_t live_count, live_capacity;
-    uint16_t owner;
-} gsy_heap;
-
-void *gsy_heap_take(gsy_heap *heap, size_t size) __attribute__((returns_nonnull)); /* not zeroed */
-void gsy_heap_give(gsy_heap *heap, void *memory);
-void gsy_heap_clear(gsy_heap *heap, bool scribble);
 
 /* ---- table.c: entries by number. They are the first member of whatever holds them. */
 
@@ -161,6 +142,7 @@ struct gsy_sim {
     uint64_t messages, seed_key;
     uint64_t due_count, burst, burst_ms, storm_events;
     size_t severed;
+    uint8_t *acquainted;   /* a bit for each pair of nodes, if connections are ordered */
     gsy_sim_line released; /* by a resume; it goes before the queue */
     gsy_sim_system system;
     gsy_scenario_config config;

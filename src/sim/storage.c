@@ -28,7 +28,7 @@ const char *gsy_sim_file_name(const gsy_sim_file *file) { return file->name; }
 static gsy_sim_file *open_sim_file(gsy_sim_node *node, const char *name) {
     if (!name) gsy_misuse(node->sim->t, "the name of a simulated file is NULL");
     gsy_sim_file **link = &node->files;
-    while (*link && strcmp((*link)->name, name) != 0)
+    while (*link && (*(*link)->name != *name || strcmp((*link)->name, name) != 0))
         link = &(*link)->next;
     if (*link) return *link;
     size_t size = strlen(name);

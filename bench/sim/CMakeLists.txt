@@ -1,0 +1,6 @@
+gainsay_bench(bench_sim_nodes SOURCES nodes.c timed.c)
+target_include_directories(bench-bench_sim_nodes PRIVATE ${PROJECT_SOURCE_DIR}/src)
+if(TARGET libraft-adapter)
+  gainsay_bench(bench_sim_libraft SOURCES libraft.c timed.c LIBRARIES libraft-adapter)
+  target_include_directories(bench-bench_sim_libraft PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endif()
