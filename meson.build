@@ -15,9 +15,12 @@ settings = {
   'build_by_default': false,
 }
 
+page = custom_target(command: find_program('scripts/embed-page'), output: 'page.inc',
+  capture: true, build_always_stale: true)
+
 # Always static, because the other libraries are built on its private parts.
 engine = static_library('gainsay', run_command(list_sources, check: true).stdout().split(),
-  kwargs: settings)
+  page, kwargs: settings)
 gainsay_dep = declare_dependency(link_with: engine, include_directories: public,
   dependencies: system)
 meson.override_dependency('gainsay', gainsay_dep)

@@ -8,6 +8,15 @@ endforeach()
 
 gainsay_library(gainsay SOURCES ${sources} LIBRARIES -pthread ${CMAKE_DL_LIBS}
   DESCRIPTION "${PROJECT_DESCRIPTION}" PC_LIBS "-pthread -ldl")
+
+# The HTML report's page. Changing one of its files configures again.
+file(GLOB page CONFIGURE_DEPENDS report/page/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+execute_process(COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/embed-page OUTPUT_VARIABLE arrays
+  COMMAND_ERROR_IS_FATAL ANY)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/page.inc CONTENT "${arrays}")
+target_include_directories(gainsay PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
 if(BUILD_SHARED_LIBS)
   # For the tools, tests and benchmarks that call private parts.
   add_library(gainsay-engine STATIC)

@@ -147,7 +147,7 @@ static void time_small_checks(int operations, int clients) {
     for (int i = 0; i < CHECKS; i++) {
         const gsy_trial *trial = &trials[i % SESSIONS];
         gsy_history_clear(history);
-        for (const gsy_action *a = trial->actions; a < trial->actions + trial->count; a++)
+        for (const gsy_model_action *a = trial->actions; a < trial->actions + trial->count; a++)
             gsy_history_add(history, a, a->called, a->returned);
         require(gsy_history_check(history, &trial->spec) == GSY_HISTORY_LINEARIZABLE,
                 "a false alarm");

@@ -6,6 +6,7 @@
 #ifndef GSY_CORE_H
 #define GSY_CORE_H
 
+#include "base/picture.h"
 #include "core/tape.h"
 
 #include <gainsay/gainsay.h>
@@ -267,7 +268,8 @@ typedef struct {
     void (*shrink)(gsy_shrinker *shrinker);
     /* For a front's pass: like gsy_try, under many other schedules in place of the draft's. */
     bool (*try_schedules)(gsy_shrinker *shrinker);
-    void (*write_trace)(FILE *out, const char *note, size_t size); /* a GSY_NOTE_SCHEDULE */
+    /* Of a GSY_NOTE_SCHEDULE. */
+    void (*write_trace)(FILE *out, gsy_picture *picture, const char *note, size_t size);
 } gsy_scheduler_hooks;
 
 extern const gsy_scheduler_hooks *gsy_scheduler;
@@ -475,6 +477,7 @@ typedef enum {
     GSY_NOTE_EPILOGUE,   /* after the trace; may have many lines */
     GSY_NOTE_ATTACHMENT, /* `name` is the extension of the file */
     GSY_NOTE_SCHEDULE,   /* after the trace; not text, so the scheduler writes it out */
+    GSY_NOTE_SHAPE,      /* a gsy_shape and then its text */
     GSY_NOTE_OVERFLOW,   /* later notes were lost */
 } gsy_note_kind;
 
@@ -484,6 +487,10 @@ typedef struct {
 } gsy_note_head;
 
 void gsy_epilogue(gsy_case *t, const char *format, ...) GSY_PRINTF_(2, 3);
+
+/* Add to the picture of the final failure. The second frees the picture that it is given. */
+void gsy_sketch(gsy_case *t, gsy_shape shape, const char *text);
+void gsy_sketch_all(gsy_case *t, const gsy_picture *picture);
 
 /* Makes the case's first note: `size` zeroed, aligned bytes that may change until the case ends. */
 void *gsy_note_space(gsy_case *t, gsy_note_kind kind, size_t size);

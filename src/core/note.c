@@ -38,6 +38,25 @@ void gsy_epilogue(gsy_case *t, const char *format, ...) {
     ADD_NOTE(t, GSY_NOTE_EPILOGUE, 0, format);
 }
 
+/* Pictures stay out of the last half of the room, so that they never crowd out the trace. */
+void gsy_sketch(gsy_case *t, gsy_shape shape, const char *text) {
+    enum { LONGEST_SHAPE_TEXT = 1000 };
+    if (!t->tracing || t->record.notes_size > GSY_NOTES_SIZE / 2) return;
+    size_t length = strnlen(text, LONGEST_SHAPE_TEXT);
+    gsy_note_head head = {.kind = GSY_NOTE_SHAPE, .size = (uint32_t)(sizeof shape + length)};
+    char *note = t->notes + t->record.notes_size;
+    memcpy(note, &head, sizeof head);
+    memcpy(note + sizeof head, &shape, sizeof shape);
+    memcpy(note + sizeof head + sizeof shape, text, length);
+    t->record.notes_size += (uint32_t)sizeof head + head.size;
+}
+
+void gsy_sketch_all(gsy_case *t, const gsy_picture *picture) {
+    for (size_t i = 0; i < picture->count; i++)
+        gsy_sketch(t, picture->items[i].shape, picture->items[i].text);
+    gsy_picture_free(picture);
+}
+
 void *gsy_note_space(gsy_case *t, gsy_note_kind kind, size_t size) {
     gsy_note_head head = {.kind = kind, .size = (uint32_t)size};
     memcpy(t->notes, &head, sizeof head);

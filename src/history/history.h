@@ -6,7 +6,7 @@
 
 #include <gainsay/history.h>
 
-#include "base/base.h"
+#include "base/picture.h"
 
 #include <string.h>
 
@@ -216,5 +216,16 @@ struct gsy_history {
 };
 
 void gsy_history_forget_result(gsy_history *history); /* record.c */
+
+/* ---- timeline.c */
+
+/* Writes what to call an operation, and its lane. Operations that overlap never share a lane. */
+typedef void gsy_history_labeller(FILE *label, FILE *lane, const void *operation, void *context);
+
+/* Pictures the last check, which was no misuse. With no labeller, the specification names the
+ * operations. `with_states` steps through a violation's order again, to say what each one leaves.
+ */
+void gsy_history_sketch(gsy_history *history, gsy_picture *picture, bool with_states,
+                        gsy_history_labeller *label, void *context);
 
 #endif

@@ -1,6 +1,9 @@
 /* Results, changes of the model and impossible histories, as a trace shows them. */
 #include "model/program.h"
 
+#include "history/history.h"
+#include "report/report.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -145,6 +148,27 @@ static void explain_change(const gsy_program *program, const gsy_call *call, voi
     free(text);
 }
 
+static void label_program_step(FILE *label, FILE *lane, const void *operation, void *context) {
+    const gsy_program *program = context;
+    const gsy_program_step *step = operation;
+    const gsy_case *t = program->t;
+    size_t index = step->call.command ? (size_t)(step - program->steps) : program->count,
+           thread = 0;
+    while (thread < program->thread_count && index >= program->starts[thread + 1])
+        thread++;
+    fprintf(lane, thread < program->thread_count ? "thread %zu" : "afterwards", thread + 1);
+    if (!step->call.command) {
+        fputs("the invariants", label);
+        return;
+    }
+    char *call = gsy_draw_text(&(gsy_tape){t->nodes, gsy_recorded(t), 0},
+                               (size_t)(step->node - t->nodes), t->names);
+    fprintf(label, "%s%s", call, step->call.command->result_type == GSY_RESULT_NONE ? "" : " -> ");
+    gsy_write_result(label, step->call.command, step->call.result);
+    fprintf(label, "\nstep %zu", index + 1);
+    free(call);
+}
+
 void gsy_explain_violation(gsy_program *program, const gsy_program_step *blocked,
                            const void *state) {
     gsy_case *t = program->t;
@@ -161,4 +185,7 @@ void gsy_explain_violation(gsy_program *program, const gsy_program_step *blocked
     }
     gsy_epilogue(t, "  and this cannot come next:");
     explain_step(program, blocked);
+    gsy_picture picture = {0};
+    gsy_history_sketch(history, &picture, false, label_program_step, program);
+    gsy_sketch_all(t, &picture);
 }

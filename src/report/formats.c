@@ -11,9 +11,8 @@
 #include <unistd.h>
 
 static void (*const format_writers[GSY_FORMATS])(FILE *out, const gsy_report *report) = {
-    [GSY_FORMAT_JSON] = gsy_write_json_report,
-    [GSY_FORMAT_JUNIT] = gsy_write_junit_report,
-    [GSY_FORMAT_TAP] = gsy_write_tap_report,
+    [GSY_FORMAT_JSON] = gsy_write_json_report,         [GSY_FORMAT_JUNIT] = gsy_write_junit_report,
+    [GSY_FORMAT_TAP] = gsy_write_tap_report,           [GSY_FORMAT_HTML] = gsy_write_html_report,
     [GSY_FORMAT_GRAPHVIZ] = gsy_write_graphviz_report,
 };
 

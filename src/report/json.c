@@ -13,6 +13,19 @@ static void json_text(FILE *out, const char *before, const char *text) {
         fputs("null", out);
 }
 
+static void json_picture(FILE *out, const gsy_picture *picture) {
+    for (size_t i = 0; i < picture->count; i++) {
+        const gsy_shape *shape = &picture->items[i].shape;
+        fprintf(out,
+                "%s\n     [\"%s\", \"%s\", \"%s\", %" PRId32 ", %" PRId32 ", %" PRId64 ", %" PRId64,
+                i ? "," : ", \"picture\": [", gsy_diagram_names[shape->diagram],
+                gsy_shape_names[shape->kind], gsy_tone_names[shape->tone], shape->lane,
+                shape->other, (int64_t)shape->link, (int64_t)shape->at_ms);
+        json_text(out, ", ", picture->items[i].text);
+        fputs(i + 1 < picture->count ? "]" : "]]", out);
+    }
+}
+
 static void json_failure(FILE *out, const gsy_failure *failure) {
     char *message =
         gsy_format("%s%s%s", failure->headline, *failure->detail ? "\n" : "", failure->detail);
@@ -22,10 +35,12 @@ static void json_failure(FILE *out, const gsy_failure *failure) {
     fprintf(out, ", \"steps\": %zu, \"shrink_runs\": %" PRIu64, failure->steps,
             failure->shrink_runs);
     fprintf(out, ", \"found_steps\": %zu", failure->found_steps);
+    if (failure->reports) fprintf(out, ", \"reports\": %zu", failure->reports);
     json_text(out, ", \"file\": ", failure->file);
     json_text(out, ", \"replay\": ", failure->command);
     json_text(out, ", \"trace\": ", failure->trace);
     json_text(out, ", \"output\": ", failure->output);
+    json_picture(out, &failure->picture);
     fputc('}', out);
     free(message);
 }
@@ -84,6 +99,7 @@ static void json_result(FILE *out, const gsy_result *result) {
     for (size_t i = 0; i < result->remark_count; i++)
         json_text(out, i ? ", " : "", result->remarks[i]);
     fputc(']', out);
+    json_picture(out, &result->picture);
     if (result->graph.state_count) json_graph(out, &result->graph);
     fputc('}', out);
 }

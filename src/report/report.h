@@ -14,9 +14,11 @@ typedef struct {
     char *output;   /* what the case printed, a sanitizer's report included */
     size_t steps, found_steps;
     uint64_t shrink_runs;
+    size_t reports;        /* how many merged reports had it, or 0 */
     const char *cut_short; /* why shrinking stopped early, or NULL; not owned */
     char *file, *command;  /* either may be NULL */
     char *unsaved;         /* the case itself, if it could not be saved */
+    gsy_picture picture;
 } gsy_failure;
 
 typedef struct {
@@ -60,6 +62,7 @@ typedef struct {
     gsy_count *counts;
     size_t count_count;
     gsy_graph graph;
+    gsy_picture picture; /* of a history that did not fail */
     char **remarks;
     size_t remark_count, remark_capacity;
 } gsy_result;
@@ -92,8 +95,17 @@ typedef struct {
 
 /* Steps through notes, which may be damaged. `*at` starts at 0. Returns NULL at the end. */
 const char *gsy_next_note(gsy_notes notes, size_t *at, gsy_note_head *head);
-char *gsy_trace_text(const gsy_tape *tape, gsy_notes notes, const gsy_names *names);
+/* Also adds the shapes among the notes to `picture`, which may be NULL if there are no notes. */
+char *gsy_trace_text(const gsy_tape *tape, gsy_notes notes, const gsy_names *names,
+                     gsy_picture *picture);
 char *gsy_draw_text(const gsy_tape *tape, size_t at, const gsy_names *names); /* with no label */
+
+/* ---- shapes.c */
+
+extern const char *const gsy_diagram_names[GSY_DIAGRAMS], *const gsy_shape_names[GSY_SHAPE_KINDS],
+                                                              *const gsy_tone_names[GSY_TONES];
+
+void gsy_picture_trim(gsy_picture *picture); /* to the last few thousand events, and all faults */
 
 /* ---- terminal.c */
 
@@ -123,6 +135,7 @@ void gsy_progress_clear(gsy_progress *progress);
 /* ---- One file for each format */
 
 void gsy_write_graphviz_report(FILE *out, const gsy_report *report);
+void gsy_write_html_report(FILE *out, const gsy_report *report);
 void gsy_write_json_report(FILE *out, const gsy_report *report);
 void gsy_write_junit_report(FILE *out, const gsy_report *report);
 void gsy_write_tap_report(FILE *out, const gsy_report *report);
@@ -148,6 +161,7 @@ typedef enum {
     GSY_FORMAT_JSON,
     GSY_FORMAT_JUNIT,
     GSY_FORMAT_TAP,
+    GSY_FORMAT_HTML,
     GSY_FORMAT_GRAPHVIZ,
     GSY_FORMATS
 } gsy_report_format;

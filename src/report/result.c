@@ -33,6 +33,7 @@ void gsy_failure_free(const gsy_failure *failure) {
                        failure->output, failure->file,     failure->command, failure->unsaved};
     for (size_t i = 0; i < GSY_COUNT(strings); i++)
         free(strings[i]);
+    gsy_picture_free(&failure->picture);
 }
 
 void gsy_result_free(gsy_result *result) {
@@ -48,6 +49,7 @@ void gsy_result_free(gsy_result *result) {
         free(result->graph.states[i].name);
     for (size_t i = 0; i < result->graph.transition_count; i++)
         free(result->graph.transitions[i].action);
+    gsy_picture_free(&result->picture);
     free(result->graph.states);
     free(result->graph.transitions);
     free(result->failures);

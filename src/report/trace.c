@@ -18,6 +18,7 @@ typedef struct {
     FILE *out;
     const gsy_tape *tape;
     const gsy_names *names;
+    gsy_picture *picture;
     trace_note *notes; /* by anchor */
     size_t note_count, next_note;
     size_t step, name_width;
@@ -38,11 +39,19 @@ static int by_anchor(const void *left, const void *right) {
     return (a->text > b->text) - (a->text < b->text);
 }
 
+static void collect_shape(gsy_picture *picture, const trace_note *note) {
+    gsy_shape shape;
+    if (note->head.size < sizeof shape) return;
+    memcpy(&shape, note->text, sizeof shape);
+    gsy_picture_add(picture, shape, note->text + sizeof shape, note->head.size - sizeof shape);
+}
+
 static void collect_notes(trace_writer *writer, gsy_notes notes) {
     size_t capacity = 0, at = 0;
     GSY_RESERVE(writer->notes, capacity, 1);
     for (trace_note note; (note.text = gsy_next_note(notes, &at, &note.head));) {
-        if (note.head.kind == GSY_NOTE_ATTACHMENT) continue;
+        if (note.head.kind == GSY_NOTE_SHAPE) collect_shape(writer->picture, &note);
+        if (note.head.kind == GSY_NOTE_ATTACHMENT || note.head.kind == GSY_NOTE_SHAPE) continue;
         if (note.head.kind > GSY_NOTE_RESULT) note.head.anchor = UINT32_MAX;
         GSY_RESERVE(writer->notes, capacity, writer->note_count + 1);
         writer->notes[writer->note_count++] = note;
@@ -72,7 +81,7 @@ static void write_notes(trace_writer *writer, size_t end, int indent, bool with_
             fprintf(writer->out, "  (notes after the first %d MiB were lost)\n",
                     GSY_NOTES_SIZE >> 20);
         else if (note->head.kind == GSY_NOTE_SCHEDULE && gsy_scheduler)
-            gsy_scheduler->write_trace(writer->out, note->text, note->head.size);
+            gsy_scheduler->write_trace(writer->out, writer->picture, note->text, note->head.size);
         else if (note->head.kind == GSY_NOTE_EPILOGUE)
             write_note_lines(writer->out, 2, note->text, note->head.size);
         else if (note->head.kind == GSY_NOTE_LINE || with_results)
@@ -205,10 +214,12 @@ static void write_block(trace_writer *writer, size_t at, size_t end, int indent)
     }
 }
 
-char *gsy_trace_text(const gsy_tape *tape, gsy_notes notes, const gsy_names *names) {
+char *gsy_trace_text(const gsy_tape *tape, gsy_notes notes, const gsy_names *names,
+                     gsy_picture *picture) {
     char *text;
     size_t size;
-    trace_writer writer = {.out = gsy_text_open(&text, &size), .tape = tape, .names = names};
+    trace_writer writer = {
+        .out = gsy_text_open(&text, &size), .tape = tape, .names = names, .picture = picture};
     collect_notes(&writer, notes);
     for (size_t i = 0; i < tape->length; i++) {
         const gsy_node *node = &tape->nodes[i];
@@ -221,6 +232,7 @@ char *gsy_trace_text(const gsy_tape *tape, gsy_notes notes, const gsy_names *nam
     write_block(&writer, 0, tape->length, 0);
     write_notes(&writer, UINT32_MAX, TRACE_MARGIN, true);
     gsy_text_close(writer.out);
+    if (picture) gsy_picture_trim(picture);
     free(writer.notes);
     return text;
 }

@@ -176,7 +176,7 @@ void gsy_report_failure(gsy_campaign *campaign, const gsy_execution *execution,
         failure.headline = gsy_headline(campaign, execution);
     }
     failure.steps = gsy_tape_steps(&execution->tape, execution->unreached);
-    failure.trace = gsy_trace_text(&shown, notes, campaign->supervisor.names);
+    failure.trace = gsy_trace_text(&shown, notes, campaign->supervisor.names, &failure.picture);
     failure.output = gsy_copy_string(execution->output ? execution->output : "");
     if (!failure.file && !campaign->settings->no_database && !execution->wrecked)
         save_failure(campaign, &execution->tape, notes, &failure);

@@ -150,7 +150,7 @@ void gsy_observe_case(void *data, const gsy_execution *execution, uint64_t taken
         execution->verdict == GSY_CASE_FAILED ? gsy_headline(campaign, execution) : NULL;
     gsy_tape *tape = label_case(campaign, execution);
     gsy_tape_tidy(tape, execution->unreached);
-    char *trace = gsy_trace_text(tape, (gsy_notes){0}, observer->labeller.names);
+    char *trace = gsy_trace_text(tape, (gsy_notes){0}, observer->labeller.names, NULL);
     const char *discarded = execution->verdict == GSY_CASE_DISCARDED ? "an assumption failed" : "";
     write_line_of(campaign,
                   &(gsy_observation){.verdict = slow ? GSY_CASE_DISCARDED : execution->verdict,

@@ -53,6 +53,7 @@ static const command_flag standard_flags[] = {
     {"junit", "FILE", "write the results as JUnit XML", REPORT_PATH(JUNIT)},
     {"tap", "FILE", "write the results as TAP; for any report, - is standard output",
      REPORT_PATH(TAP)},
+    {"html", "FILE", "write the results as one page, with pictures", REPORT_PATH(HTML)},
     {"observe", "FILE", "write a line of JSON for each case, for Tyche",
      SETTING(FLAG_TEXT, observe)},
     {"graphviz", "FILE", "write each state graph with its counts", REPORT_PATH(GRAPHVIZ)},

@@ -19,7 +19,10 @@ typedef struct {
 } known_place;
 
 typedef struct {
-    FILE *out;
+    FILE *out; /* writes `text` */
+    char *text;
+    size_t size, cell_start;
+    gsy_picture *picture;
     const gsy_traced_run *run;
     uint32_t column_width, column_count;
     known_place *places;
@@ -40,10 +43,24 @@ static const char *place_of_moment(table_writer *writer, const gsy_moment *momen
     return place;
 }
 
-static void begin_cell(const table_writer *writer, uint32_t thread, const char *place) {
+static void sketch_in_lane(const table_writer *writer, gsy_shape_kind kind, gsy_tone tone,
+                           int32_t lane, const char *text) {
+    gsy_picture_add(writer->picture, (gsy_shape){GSY_DIAGRAM_SCHEDULE, kind, tone, .lane = lane},
+                    text, strlen(text));
+}
+
+static void end_cell(const table_writer *writer, uint32_t thread, gsy_tone tone) {
+    fflush(writer->out);
+    sketch_in_lane(writer, GSY_SHAPE_MARK, tone, (int32_t)thread,
+                   writer->text + writer->cell_start);
+    fputc('\n', writer->out);
+}
+
+static void begin_cell(table_writer *writer, uint32_t thread, const char *place) {
     fprintf(writer->out, "    %*s", (int)(thread % writer->column_count * writer->column_width),
             "");
     if (thread >= writer->column_count) fprintf(writer->out, "[%" PRIu32 "] ", thread);
+    writer->cell_start = (size_t)ftell(writer->out);
     gsy_write_plain(writer->out, place, strlen(place));
     if (*place) fputs("  ", writer->out);
 }
@@ -76,7 +93,7 @@ static void write_traced_steps(table_writer *writer, uint32_t thread,
         if (row && *place && !strcmp(place, row)) {
             fputs(", ", writer->out);
         } else {
-            if (row) fputc('\n', writer->out);
+            if (row) end_cell(writer, thread, GSY_TONE_PLAIN);
             begin_cell(writer, thread, row = place);
         }
         write_operation(writer, moment);
@@ -84,7 +101,7 @@ static void write_traced_steps(table_writer *writer, uint32_t thread,
         if (steps[i]->cause == GSY_WAKE_TIMED_OUT && moment->operation != GSY_OP_SLEEP)
             fputs(" times out", writer->out);
     }
-    if (row) fputc('\n', writer->out);
+    if (row) end_cell(writer, thread, GSY_TONE_PLAIN);
 }
 
 static bool repeats_step(const gsy_traced_step *step, const gsy_traced_step *before) {
@@ -113,7 +130,8 @@ static void write_turn_steps(table_writer *writer, const gsy_traced_turn *turn) 
     size_t tail = GSY_MIN(count - (before_gap == SIZE_MAX ? head : before_gap), SHOWN_STEPS / 2);
     write_traced_steps(writer, turn->thread, shown, head);
     begin_cell(writer, turn->thread, "");
-    fputs("...\n", writer->out);
+    fputs("...", writer->out);
+    end_cell(writer, turn->thread, GSY_TONE_FAINT);
     write_traced_steps(writer, turn->thread, shown + count - tail, tail);
 }
 
@@ -132,7 +150,10 @@ static void write_turn_end(table_writer *writer, const gsy_traced_turn *turn) {
     bool creates = end->cause == GSY_SWITCH_PREEMPTED && !gsy_is_preemption(end);
     fputs(creates ? "gives way in " : reasons[end->cause], writer->out);
     write_operation(writer, &end->moment);
-    fputc('\n', writer->out);
+    end_cell(writer, turn->thread,
+             gsy_is_preemption(end)          ? GSY_TONE_BAD
+             : end->cause == GSY_SWITCH_ENDS ? GSY_TONE_FAINT
+                                             : GSY_TONE_PAUSED);
 }
 
 static void write_table(table_writer *writer) {
@@ -148,7 +169,11 @@ static void write_table(table_writer *writer) {
     fprintf(out, "thread %" PRIu32 "\n", writer->column_count - 1);
     for (uint64_t i = 0; i < run->turn_count; i++) {
         uint64_t next = gsy_skip_lost(i, run->turn_count, GSY_TRACED_TURNS);
-        if (next != i) fprintf(out, "    (%" PRIu64 " more turns)\n", next - i);
+        if (next != i) {
+            writer->cell_start = (size_t)ftell(out) + strlen("    ");
+            fprintf(out, "    (%" PRIu64 " more turns)", next - i);
+            end_cell(writer, (uint32_t)GSY_NO_LANE, GSY_TONE_FAINT);
+        }
         i = next;
         const gsy_traced_turn *turn = &run->turns[gsy_kept_index(i, GSY_TRACED_TURNS)];
         write_turn_steps(writer, turn);
@@ -156,11 +181,15 @@ static void write_table(table_writer *writer) {
     }
 }
 
-void gsy_write_trace(FILE *out, const char *note, size_t size) {
+void gsy_write_trace(FILE *out, gsy_picture *picture, const char *note, size_t size) {
     if (size != sizeof(gsy_traced_run)) return;
     gsy_traced_run *run = memcpy(gsy_allocate(1, size), note, size);
-    table_writer writer = {.out = out, .run = run};
+    table_writer writer = {.picture = picture, .run = run};
+    writer.out = gsy_text_open(&writer.text, &writer.size);
     if (run->turn_count > 1 || run->turns[0].is_over) write_table(&writer);
+    gsy_text_close(writer.out);
+    fputs(writer.text, out);
+    free(writer.text);
     for (size_t i = 0; i < writer.place_count; i++)
         free(writer.places[i].place);
     free(writer.places);

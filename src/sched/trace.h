@@ -60,6 +60,6 @@ static inline bool gsy_is_preemption(const gsy_traced_step *end) {
 
 /* ---- table.c */
 
-void gsy_write_trace(FILE *out, const char *note, size_t size);
+void gsy_write_trace(FILE *out, gsy_picture *picture, const char *note, size_t size);
 
 #endif

@@ -1,7 +1,7 @@
 /* Clients' requests, and the history that they make. */
 #include "sim/sim.h"
 
-#include <gainsay/history.h>
+#include "history/history.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -146,6 +146,9 @@ static GSY_NORETURN_ void explain_violation(gsy_sim *sim) {
     FILE *out = gsy_text_open(&text, &size);
     gsy_history_explain(sim->history, out);
     gsy_text_close(out);
+    gsy_picture picture = {0};
+    if (sim->t->tracing) gsy_history_sketch(sim->history, &picture, true, NULL, NULL);
+    gsy_sketch_all(sim->t, &picture);
     gsy_sim_fail(sim, "linearizable", text);
 }
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DESCRIBED_BYTES = 96, NOTES_FOR_A_STEP = 24, REPORTED_EVENTS = 100000 };
+enum { DESCRIBED_BYTES = 96, NOTES_FOR_A_STEP = 24 };
 
 /* In a wording, N is the node, P the peer, V the value, F the name, B the bytes, M the bytes as a
  * message, G the groups, K the value as a kind, and W the value as ways. */
@@ -157,9 +157,10 @@ void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event) {
     FILE *out = gsy_text_open(&text, &size);
     gsy_sim_describe(sim, event, out);
     gsy_text_close(out);
-    if (sim->reported++ < REPORTED_EVENTS)
+    gsy_sim_sketch_event(sim, event, text);
+    if (sim->reported++ < GSY_SIM_REPORTED_EVENTS)
         gsy_attach(sim->t, "trace", "%s\n%s", text,
-                   sim->reported == REPORTED_EVENTS ? "(later events are left out)\n" : "");
+                   sim->reported == GSY_SIM_REPORTED_EVENTS ? "(later events are left out)\n" : "");
     if (belongs_in_report(sim, event) && sim->noted++ <= NOTES_FOR_A_STEP)
         gsy_note(sim->t, "%s", sim->noted > NOTES_FOR_A_STEP ? "(more in the .trace file)" : text);
     free(text);

@@ -11,7 +11,7 @@
 
 #include <gainsay/sim.h>
 
-enum { GSY_SIM_SIZE_LIMIT = 1 << 30 };
+enum { GSY_SIM_SIZE_LIMIT = 1 << 30, GSY_SIM_REPORTED_EVENTS = 100000 };
 
 /* ---- table.c: entries by number. They are the first member of whatever holds them. */
 
@@ -285,6 +285,10 @@ void gsy_sim_record(gsy_sim *sim, gsy_sim_event *event); /* sets its time */
          : (void)0)
 
 void gsy_sim_compare_traces(const gsy_sim *first, gsy_sim *second);
+
+/* ---- diagram.c */
+
+void gsy_sim_sketch_event(const gsy_sim *sim, const gsy_sim_event *event, const char *description);
 
 /* ---- describe.c */
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,7 +26,8 @@ static void write_help(void) {
            "  --independent        every value is [key value], as jepsen.independent writes them\n"
            "  --ignore-failed-cas  a failed cas says nothing, not that its comparison was false\n"
            "  --time SECONDS       budget of each file's search (default %d)\n"
-           "  --memory MIB         budget of each file's search (default %d)\n\n",
+           "  --memory MIB         budget of each file's search (default %d)\n"
+           "  --html FILE          write one page with a timeline of each history\n\n",
            GSY_MAX_FILE_BYTES >> 20, GSY_MAX_NESTING, DEFAULT_SECONDS, DEFAULT_MIB);
     write_models(stdout);
     puts("\nExit status: 0 linearizable, 1 not, 2 bad input or usage, 3 unknown.");
@@ -40,7 +42,7 @@ static bool read_amount(const char *text, double scale, uint64_t *amount) {
     return true;
 }
 
-static int read_option(int option, gsy_trial_settings *settings) {
+static int read_option(int option, gsy_trial_settings *settings, gsy_outputs *outputs) {
     uint64_t bytes;
     switch (option) {
     case 'm':
@@ -50,6 +52,7 @@ static int read_option(int option, gsy_trial_settings *settings) {
         write_models(stderr);
         return GSY_TOOL_BAD_USAGE;
     case 'i': settings->initial = optarg; return GO_ON;
+    case 'p': outputs->paths[GSY_FORMAT_HTML] = optarg; return GO_ON;
     case 'k': settings->independent = true; return GO_ON;
     case 'f': settings->ignore_failed_cas = true; return GO_ON;
     case 't':
@@ -64,12 +67,16 @@ static int read_option(int option, gsy_trial_settings *settings) {
     }
 }
 
-static int read_options(int argc, char **argv, gsy_trial_settings *settings) {
-    static const struct option options[] = {
-        {"model", required_argument, NULL, 'm'}, {"initial", required_argument, NULL, 'i'},
-        {"independent", no_argument, NULL, 'k'}, {"ignore-failed-cas", no_argument, NULL, 'f'},
-        {"time", required_argument, NULL, 't'},  {"memory", required_argument, NULL, 'b'},
-        {"help", no_argument, NULL, 'h'},        {0}};
+static int read_options(int argc, char **argv, gsy_trial_settings *settings, gsy_outputs *outputs) {
+    static const struct option options[] = {{"model", required_argument, NULL, 'm'},
+                                            {"initial", required_argument, NULL, 'i'},
+                                            {"independent", no_argument, NULL, 'k'},
+                                            {"ignore-failed-cas", no_argument, NULL, 'f'},
+                                            {"time", required_argument, NULL, 't'},
+                                            {"memory", required_argument, NULL, 'b'},
+                                            {"html", required_argument, NULL, 'p'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         if (option == ':') return gsy_tool_complain("a value must follow", argv[optind - 1]);
         if (option == '?') {
@@ -77,7 +84,7 @@ static int read_options(int argc, char **argv, gsy_trial_settings *settings) {
             return gsy_tool_complain("see check --help: there is no option",
                                      is_long ? argv[optind - 1] : (char[]){'-', (char)optopt, 0});
         }
-        int status = read_option(option, settings);
+        int status = read_option(option, settings, outputs);
         if (status != GO_ON) return status;
     }
     if (!settings->model) {
@@ -99,7 +106,9 @@ static bool read_path(gsy_recording *recording, const char *path) {
     return read;
 }
 
-static gsy_history_verdict check_path(const gsy_trial_settings *settings, const char *path) {
+/* `result` is NULL if no report is wanted. */
+static gsy_history_verdict check_path(const gsy_trial_settings *settings, const char *path,
+                                      gsy_result *result) {
     const char *name = strcmp(path, "-") ? path : "<stdin>";
     gsy_history_verdict verdict = GSY_HISTORY_MISUSE;
     gsy_trial trial;
@@ -112,6 +121,7 @@ static gsy_history_verdict check_path(const gsy_trial_settings *settings, const 
     } else {
         gsy_write_refusal(stderr, name, &trial.recording);
     }
+    if (result) *result = gsy_result_of_trial(name, &trial);
     gsy_trial_free(&trial);
     return verdict;
 }
@@ -121,13 +131,23 @@ int gsy_check_main(int argc, char **argv) {
         [GSY_HISTORY_UNKNOWN] = 1, [GSY_HISTORY_VIOLATION] = 2, [GSY_HISTORY_MISUSE] = 3};
     gsy_trial_settings settings = {.timeout_ms = (uint64_t)DEFAULT_SECONDS * 1000,
                                    .memory_bytes = (size_t)DEFAULT_MIB << 20};
-    int status = read_options(argc, argv, &settings);
+    gsy_outputs outputs = {0};
+    int status = read_options(argc, argv, &settings, &outputs);
     if (status != GO_ON) return status;
-    if (optind == argc) return (int)check_path(&settings, "-");
+    if (!gsy_outputs_open(&outputs)) return GSY_TOOL_BAD_USAGE;
+    size_t count = (size_t)GSY_MAX(argc - optind, 1);
+    gsy_result *results = gsy_allocate(count, sizeof *results);
     gsy_history_verdict worst = GSY_HISTORY_LINEARIZABLE;
-    for (int i = optind; i < argc; i++) {
-        gsy_history_verdict verdict = check_path(&settings, argv[i]);
+    for (size_t i = 0; i < count; i++) {
+        gsy_history_verdict verdict =
+            check_path(&settings, optind < argc ? argv[optind + (int)i] : "-",
+                       outputs.paths[GSY_FORMAT_HTML] ? &results[i] : NULL);
         if (gravity[verdict] > gravity[worst]) worst = verdict;
     }
+    gsy_report report = {.program = "gainsay check", .results = results, .count = count};
+    if (!gsy_outputs_close(&outputs, &report)) worst = GSY_HISTORY_MISUSE;
+    for (size_t i = 0; i < count; i++)
+        gsy_result_free(&results[i]);
+    free(results);
     return (int)worst;
 }

@@ -6,7 +6,7 @@
 enum { READ, ADD };
 __extension__ typedef __int128 sum;
 
-static bool decode(gsy_trial *trial, gsy_action *action) {
+static bool decode(gsy_trial *trial, gsy_model_action *action) {
     if (action->verb == READ) gsy_decode_reading(action);
     size_t line = action->verb == READ ? action->operation->end_line : action->operation->line;
     return action->dropped || gsy_integer_of(trial->data, action->value, &action->number) ||
@@ -28,7 +28,7 @@ static void init(void *state, uint64_t key, void *context) {
 
 static bool step(void *state, const void *operation, bool known, void *context) {
     (void)context;
-    const gsy_action *action = operation;
+    const gsy_model_action *action = operation;
     if (action->verb == READ) return !known || *(sum *)state == action->number;
     *(sum *)state += action->number;
     return true;

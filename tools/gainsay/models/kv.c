@@ -23,7 +23,7 @@ typedef struct {
     uint32_t first, end, size; /* all 0 if the run is empty */
 } run;
 
-static bool decode(gsy_trial *trial, gsy_action *action) {
+static bool decode(gsy_trial *trial, gsy_model_action *action) {
     if (action->verb == GET) gsy_decode_reading(action);
     if (action->value == GSY_NIL || action->verb == DELETE)
         action->value = gsy_datum_of(trial->data, GSY_DATUM_STRING, "", 0);
@@ -52,9 +52,9 @@ static int compare_results(const void *a, const void *b, void *data) {
 /* An unknown change whose text is in no later result may as well never have happened. */
 static bool could_be_seen(const gsy_trial *trial, size_t index) {
     const gsy_data *data = trial->data;
-    const gsy_action *change = &trial->actions[index];
+    const gsy_model_action *change = &trial->actions[index];
     for (size_t i = 1; i < trial->count; i++) {
-        const gsy_action *get =
+        const gsy_model_action *get =
             &trial->actions[index + i - (index + i < trial->count ? 0 : trial->count)];
         if (get->verb == GET && !get->dropped && get->part == change->part &&
             get->returned > change->called &&
@@ -69,7 +69,7 @@ static bool prepare(gsy_trial *trial) {
     sorted_results *sorted = gsy_allocate(1, sizeof *sorted + trial->count * sizeof(result));
     trial->notes = sorted;
     for (size_t i = 0; i < trial->count; i++) {
-        gsy_action *action = &trial->actions[i];
+        gsy_model_action *action = &trial->actions[i];
         if (action->dropped) continue;
         if (action->verb == GET)
             sorted->results[sorted->count++] = (result){action->part, action->value};
@@ -117,7 +117,7 @@ static void init(void *state, uint64_t key, void *context) {
 /* After an append to a value that is not a string, no get is valid until the next put. */
 static bool step(void *state, const void *operation, bool known, void *context) {
     const gsy_trial *trial = context;
-    const gsy_action *action = operation;
+    const gsy_model_action *action = operation;
     run *held = state;
     if (action->verb == GET) {
         const result *shortest = &((const sorted_results *)trial->notes)->results[held->first];
@@ -136,7 +136,7 @@ static void remark(FILE *out, gsy_trial *trial) {
     gsy_datum held = trial->initial;
     size_t start = count;
     for (; start; start--) {
-        const gsy_action *action = gsy_history_operation(trial->history, order[start - 1]);
+        const gsy_model_action *action = gsy_history_operation(trial->history, order[start - 1]);
         if (action->verb == APPEND) continue;
         held = action->value;
         break;
@@ -146,7 +146,7 @@ static void remark(FILE *out, gsy_trial *trial) {
     fwrite(gsy_text_of(trial->data, held), 1, gsy_size_of(trial->data, held), joined);
     for (size_t i = start; i < count; i++) {
         gsy_datum piece =
-            ((const gsy_action *)gsy_history_operation(trial->history, order[i]))->value;
+            ((const gsy_model_action *)gsy_history_operation(trial->history, order[i]))->value;
         fwrite(gsy_text_of(trial->data, piece), 1, gsy_size_of(trial->data, piece), joined);
     }
     gsy_text_close(joined);

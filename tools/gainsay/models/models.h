@@ -17,7 +17,7 @@ typedef struct {
     uint64_t called, returned;
     bool dropped; /* it had no effect, or none that anything could see */
     bool read_only;
-} gsy_action;
+} gsy_model_action;
 
 typedef struct gsy_trial gsy_trial;
 
@@ -30,7 +30,7 @@ typedef struct {
 
     /* Both may be NULL. `decode` sees each action and may refuse it; `prepare` then sees them all.
      */
-    bool (*decode)(gsy_trial *trial, gsy_action *action);
+    bool (*decode)(gsy_trial *trial, gsy_model_action *action);
     bool (*prepare)(gsy_trial *trial);
 
     /* As in gsy_history_spec. The operations are actions and the context is the trial. */
@@ -59,7 +59,7 @@ struct gsy_trial {
     gsy_trial_settings settings;
     gsy_recording recording;
     gsy_data *data;
-    gsy_action *actions; /* one for each operation */
+    gsy_model_action *actions; /* one for each operation */
     size_t count;
     void *notes; /* the model's own, freed with the trial */
 
@@ -83,20 +83,22 @@ bool gsy_trial_prepare(gsy_trial *trial);
 void gsy_trial_judge(gsy_trial *trial);
 void gsy_trial_free(gsy_trial *trial);
 
-static inline bool gsy_action_is_ok(const gsy_action *action) {
+static inline bool gsy_action_is_ok(const gsy_model_action *action) {
     return action->operation->ended == GSY_ENDED_OK;
 }
 
 /* For a verb that only reports: its value is its result. */
-void gsy_decode_reading(gsy_action *action);
-const gsy_action *gsy_blocked_action(const gsy_trial *trial);
+void gsy_decode_reading(gsy_model_action *action);
+void gsy_write_call(FILE *out, const gsy_trial *trial,
+                    const gsy_model_action *action); /* "read -> 3" */
+const gsy_model_action *gsy_blocked_action(const gsy_trial *trial);
 
 /* ---- sight.c. An unknown operation that only puts a value in place can wait for the first one
  * that could see it, and is of no use if none could. Fewer are then in play at a time. */
 
 uint64_t *gsy_sightings_new(const gsy_trial *trial); /* by datum: the first call that sees it */
-void gsy_sight(uint64_t *sightings, gsy_datum datum, const gsy_action *by);
-void gsy_delay_until(gsy_action *action, uint64_t first_sight);
+void gsy_sight(uint64_t *sightings, gsy_datum datum, const gsy_model_action *by);
+void gsy_delay_until(gsy_model_action *action, uint64_t first_sight);
 
 /* ---- tree.c. An array of data that is itself a datum, so that a state of any size is one word.
  * GSY_NIL is the tree in which every item is nil. */

@@ -7,7 +7,7 @@ static bool step(void *state, const void *operation, bool known, void *context) 
     (void)known, (void)context;
     bool *held = state;
     *held = !*held;
-    return *held == (((const gsy_action *)operation)->verb == ACQUIRE);
+    return *held == (((const gsy_model_action *)operation)->verb == ACQUIRE);
 }
 
 static void write_state(FILE *out, const void *state, void *context) {

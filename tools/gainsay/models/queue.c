@@ -16,7 +16,7 @@ typedef struct {
     uint32_t awaited;    /* in the quick form: an unknown enqueue's value, which must leave next */
 } queue;
 
-static bool decode(gsy_trial *trial, gsy_action *action) {
+static bool decode(gsy_trial *trial, gsy_model_action *action) {
     if (action->verb == DEQUEUE) {
         action->value = gsy_action_is_ok(action) ? action->operation->result : GSY_NIL;
         action->read_only = gsy_action_is_ok(action) && action->value == GSY_NIL;
@@ -29,12 +29,12 @@ static bool decode(gsy_trial *trial, gsy_action *action) {
 
 /* An unknown enqueue is of use only if its value is dequeued, and in a bag, only just before. */
 static bool prepare(gsy_trial *trial) {
-    gsy_action *end = trial->actions + trial->count;
+    gsy_model_action *end = trial->actions + trial->count;
     uint64_t *sightings = gsy_sightings_new(trial);
     gsy_tree_fit(trial, trial->count);
-    for (const gsy_action *action = trial->actions; action < end; action++)
+    for (const gsy_model_action *action = trial->actions; action < end; action++)
         if (action->verb == DEQUEUE) gsy_sight(sightings, action->value, action);
-    for (gsy_action *action = trial->actions; action < end; action++)
+    for (gsy_model_action *action = trial->actions; action < end; action++)
         if (action->verb == ENQUEUE &&
             (trial->quick || sightings[action->value] == GSY_HISTORY_NEVER))
             gsy_delay_until(action, sightings[action->value]);
@@ -44,12 +44,12 @@ static bool prepare(gsy_trial *trial) {
 
 /* Of the elements that may leave and fit the result, the one whose enqueue returned first. It holds
  * up the most others, and any that stays in its stead remains free to leave. */
-static size_t choose_leaver(const gsy_trial *trial, const queue *q, const gsy_action *dequeue,
+static size_t choose_leaver(const gsy_trial *trial, const queue *q, const gsy_model_action *dequeue,
                             bool known) {
     size_t chosen = GSY_HISTORY_NONE;
     uint64_t first_return = GSY_HISTORY_NEVER;
     for (size_t at = 0; (at = gsy_tree_next(trial, q->tree, at)) != GSY_HISTORY_NONE; at++) {
-        const gsy_action *enqueue = &trial->actions[at];
+        const gsy_model_action *enqueue = &trial->actions[at];
         if (enqueue->operation->called > first_return) break;
         first_return = GSY_MIN(first_return, enqueue->returned);
         if (known && enqueue->value != dequeue->value) continue;
@@ -60,7 +60,7 @@ static size_t choose_leaver(const gsy_trial *trial, const queue *q, const gsy_ac
     return chosen;
 }
 
-static bool step_bag(gsy_trial *trial, queue *q, const gsy_action *action, bool known) {
+static bool step_bag(gsy_trial *trial, queue *q, const gsy_model_action *action, bool known) {
     if (q->awaited && (action->verb == ENQUEUE || action->value != q->awaited)) return false;
     if (action->verb == ENQUEUE) {
         if (!known) q->awaited = action->value;
@@ -74,7 +74,7 @@ static bool step_bag(gsy_trial *trial, queue *q, const gsy_action *action, bool 
 
 static bool step(void *state, const void *operation, bool known, void *context) {
     gsy_trial *trial = context;
-    const gsy_action *action = operation;
+    const gsy_model_action *action = operation;
     queue *q = state;
     if (trial->quick) return step_bag(trial, q, action, known);
     if (action->verb == ENQUEUE)

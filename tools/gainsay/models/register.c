@@ -14,7 +14,7 @@ static bool compared_false(const gsy_trial *trial, const gsy_operation *operatio
            gsy_kind_of(trial->data, operation->result) != GSY_DATUM_STRING;
 }
 
-static bool decode(gsy_trial *trial, gsy_action *action) {
+static bool decode(gsy_trial *trial, gsy_model_action *action) {
     if (action->verb == READ) gsy_decode_reading(action);
     if (action->verb != CAS) return true;
     if (!gsy_is_pair(trial->data, action->value))
@@ -31,13 +31,13 @@ static bool decode(gsy_trial *trial, gsy_action *action) {
 
 static bool prepare(gsy_trial *trial) {
     uint64_t *sightings = gsy_sightings_new(trial), any = GSY_HISTORY_NEVER;
-    gsy_action *end = trial->actions + trial->count;
-    for (const gsy_action *action = trial->actions; action < end; action++) {
+    gsy_model_action *end = trial->actions + trial->count;
+    for (const gsy_model_action *action = trial->actions; action < end; action++) {
         if (action->dropped || action->verb == WRITE) continue;
         if (action->number) any = GSY_MIN(any, action->called);
         gsy_sight(sightings, action->verb == READ ? action->value : action->other, action);
     }
-    for (gsy_action *action = trial->actions; action < end; action++)
+    for (gsy_model_action *action = trial->actions; action < end; action++)
         if (action->verb != READ) gsy_delay_until(action, GSY_MIN(any, sightings[action->value]));
     free(sightings);
     return true;
@@ -50,7 +50,7 @@ static void init(void *state, uint64_t key, void *context) {
 
 static bool step(void *state, const void *operation, bool known, void *context) {
     (void)context;
-    const gsy_action *action = operation;
+    const gsy_model_action *action = operation;
     gsy_datum *held = state;
     if (action->verb == READ) return !known || *held == action->value;
     if (action->number) return *held != action->other;

@@ -19,12 +19,12 @@ typedef struct {
 /* The notes: all operations by element, and within one in order of call. The `number` of a change
  * is where its element starts, plus 1, if the element is contested. */
 typedef struct {
-    gsy_action *action;
+    gsy_model_action *action;
     bool required; /* the change that comes in this place must leave `presence` */
     gsy_datum presence;
 } place;
 
-static bool decode_members(gsy_trial *trial, gsy_action *action) {
+static bool decode_members(gsy_trial *trial, gsy_model_action *action) {
     gsy_data *data = trial->data;
     gsy_datum_kind kind = gsy_kind_of(data, action->value);
     if (kind != GSY_DATUM_LIST && kind != GSY_DATUM_SET && action->value != GSY_NIL)
@@ -38,7 +38,7 @@ static bool decode_members(gsy_trial *trial, gsy_action *action) {
     return true;
 }
 
-static bool decode(gsy_trial *trial, gsy_action *action) {
+static bool decode(gsy_trial *trial, gsy_model_action *action) {
     if (action->verb == ADD || action->verb == REMOVE) return true;
     gsy_decode_reading(action);
     if (action->dropped) return true;
@@ -51,13 +51,13 @@ static bool decode(gsy_trial *trial, gsy_action *action) {
                             "contains returns true or false, not", answer);
 }
 
-static gsy_datum presence_after(const gsy_action *change) {
+static gsy_datum presence_after(const gsy_model_action *change) {
     return change->verb == ADD ? GSY_TRUE : GSY_NIL;
 }
 
 /* By key; then whole reads before each element's changes and its `contains`; then by call. */
 static int compare_places(const void *a, const void *b) {
-    const gsy_action *sides[] = {((const place *)a)->action, ((const place *)b)->action};
+    const gsy_model_action *sides[] = {((const place *)a)->action, ((const place *)b)->action};
     uint64_t ranks[2][4];
     for (int i = 0; i < 2; i++) {
         ranks[i][0] = sides[i]->part;
@@ -80,7 +80,8 @@ typedef struct {
     gsy_datum value;
 } element;
 
-static gsy_datum presence_in(const gsy_trial *trial, const gsy_action *reading, gsy_datum value) {
+static gsy_datum presence_in(const gsy_trial *trial, const gsy_model_action *reading,
+                             gsy_datum value) {
     return reading->verb == READ ? gsy_tree_get(trial, reading->other, value) : reading->other;
 }
 
@@ -90,7 +91,7 @@ static void delay_unknown_changes(const gsy_trial *trial, const element *e) {
     for (const place *at = e->changes.first; at < e->changes.end; at++)
         if (at->action->verb == ADD) added = GSY_MIN(added, at->action->called);
     for (const place *at = e->changes.first; at < e->changes.end; at++) {
-        gsy_action *change = at->action;
+        gsy_model_action *change = at->action;
         if (change->returned != GSY_HISTORY_NEVER) continue;
         uint64_t since = GSY_MAX(change->called, added), sight = GSY_HISTORY_NEVER;
         for (const span *s = e->readings; s < e->readings + 2; s++)
@@ -102,7 +103,7 @@ static void delay_unknown_changes(const gsy_trial *trial, const element *e) {
     }
 }
 
-static const gsy_action *reading_between(span readings, uint64_t after, uint64_t before) {
+static const gsy_model_action *reading_between(span readings, uint64_t after, uint64_t before) {
     for (place *end = readings.end; readings.first < end;) {
         place *middle = readings.first + (end - readings.first) / 2;
         if (middle->action->called < after)
@@ -132,7 +133,7 @@ static void require_presences(const gsy_trial *trial, const element *e) {
         ended = GSY_MAX(ended, at->action->returned);
         uint64_t before = next < e->changes.end ? next->action->called : GSY_HISTORY_NEVER;
         for (int i = 0; i < 2 && !nth->required; i++) {
-            const gsy_action *reading =
+            const gsy_model_action *reading =
                 reading_between(e->readings[i], ended, GSY_MIN(before, unknown_from));
             nth->required = reading;
             if (reading) nth->presence = presence_in(trial, reading, e->value);
@@ -143,10 +144,10 @@ static void require_presences(const gsy_trial *trial, const element *e) {
 
 /* Takes the places at `*at` that have this key, this kind and, unless they are reads, this value.
  */
-static span take_span(place **at, const place *end, const gsy_action *like, int verb) {
+static span take_span(place **at, const place *end, const gsy_model_action *like, int verb) {
     place *first = *at;
     for (; *at < end; ++*at) {
-        const gsy_action *action = (*at)->action;
+        const gsy_model_action *action = (*at)->action;
         if (action->part != like->part || (action->verb == REMOVE ? ADD : action->verb) != verb ||
             (verb != READ && action->value != like->value))
             break;
@@ -160,10 +161,10 @@ static void study_elements(gsy_trial *trial) {
         if (!trial->actions[i].dropped) end++->action = &trial->actions[i];
     qsort(at, (size_t)(end - at), sizeof *at, compare_places);
     while (at < end) {
-        const gsy_action *of_key = at->action;
+        const gsy_model_action *of_key = at->action;
         element e = {.readings[1] = take_span(&at, end, of_key, READ)};
         while (at < end && at->action->part == of_key->part) {
-            const gsy_action *like = at->action;
+            const gsy_model_action *like = at->action;
             e.value = like->value;
             e.changes = take_span(&at, end, like, ADD);
             e.readings[0] = take_span(&at, end, like, CONTAINS);
@@ -175,22 +176,22 @@ static void study_elements(gsy_trial *trial) {
 
 /* With no read of the whole set, each element is a history of its own. */
 static bool prepare(gsy_trial *trial) {
-    gsy_action *end = trial->actions + trial->count;
+    gsy_model_action *end = trial->actions + trial->count;
     bool read_whole = false;
     gsy_tree_fit(trial, trial->data->count);
-    for (gsy_action *action = trial->actions; action < end; action++) {
+    for (gsy_model_action *action = trial->actions; action < end; action++) {
         if (action->verb != READ || action->dropped) continue;
         read_whole = true;
         action->other = gsy_tree_of_members(trial, action->value);
     }
     trial->quick &= read_whole;
     if (read_whole) study_elements(trial);
-    for (gsy_action *action = trial->actions; action < end && !read_whole; action++)
+    for (gsy_model_action *action = trial->actions; action < end && !read_whole; action++)
         action->part = gsy_datum_of_pair(trial->data, action->part, action->value);
     return true;
 }
 
-static bool count_change(gsy_trial *trial, set *held, const gsy_action *change) {
+static bool count_change(gsy_trial *trial, set *held, const gsy_model_action *change) {
     uint32_t count = gsy_tree_get(trial, held->changes, change->value);
     const place *nth = (const place *)trial->notes + change->number - 1 + count;
     return (!nth->required || nth->presence == presence_after(change)) &&
@@ -198,7 +199,7 @@ static bool count_change(gsy_trial *trial, set *held, const gsy_action *change) 
 }
 
 static bool step(void *state, const void *operation, bool known, void *context) {
-    const gsy_action *action = operation;
+    const gsy_model_action *action = operation;
     set *held = state;
     if (action->verb == READ) return !known || held->members == action->other;
     if (action->verb == CONTAINS)
@@ -224,7 +225,7 @@ static void write_difference(FILE *out, gsy_trial *trial, const char *title, gsy
 }
 
 static void remark(FILE *out, gsy_trial *trial) {
-    const gsy_action *blocked = gsy_blocked_action(trial);
+    const gsy_model_action *blocked = gsy_blocked_action(trial);
     if (!blocked->read_only)
         fputs(
             "  The next reading of its element disagrees, and no other change can come between.\n",

@@ -7,11 +7,11 @@ uint64_t *gsy_sightings_new(const gsy_trial *trial) {
     return sightings;
 }
 
-void gsy_sight(uint64_t *sightings, gsy_datum datum, const gsy_action *by) {
+void gsy_sight(uint64_t *sightings, gsy_datum datum, const gsy_model_action *by) {
     sightings[datum] = GSY_MIN(sightings[datum], by->operation->called);
 }
 
-void gsy_delay_until(gsy_action *action, uint64_t first_sight) {
+void gsy_delay_until(gsy_model_action *action, uint64_t first_sight) {
     if (action->returned != GSY_HISTORY_NEVER) return;
     action->called = GSY_MAX(action->called, first_sight);
     action->dropped = first_sight == GSY_HISTORY_NEVER;

@@ -32,13 +32,13 @@ void gsy_trial_free(gsy_trial *trial) {
     free(trial->notes);
 }
 
-void gsy_decode_reading(gsy_action *action) {
+void gsy_decode_reading(gsy_model_action *action) {
     action->value = action->operation->result;
     action->read_only = true;
     action->dropped = !gsy_action_is_ok(action);
 }
 
-const gsy_action *gsy_blocked_action(const gsy_trial *trial) {
+const gsy_model_action *gsy_blocked_action(const gsy_trial *trial) {
     return gsy_history_operation(trial->history, gsy_history_blocked(trial->history));
 }
 
@@ -59,10 +59,10 @@ static bool refuse_verb(gsy_trial *trial, const gsy_operation *operation) {
     return false;
 }
 
-static bool decode(gsy_trial *trial, const gsy_operation *operation, gsy_action *action) {
+static bool decode(gsy_trial *trial, const gsy_operation *operation, gsy_model_action *action) {
     const gsy_checked_model *model = trial->settings.model;
     bool ok = operation->ended == GSY_ENDED_OK;
-    *action = (gsy_action){
+    *action = (gsy_model_action){
         .operation = operation,
         .value = operation->argument == GSY_NIL && ok ? operation->result : operation->argument,
         .part = operation->key,
@@ -88,29 +88,24 @@ static bool read_initial(gsy_trial *trial) {
 
 static uint64_t key_of(const void *operation, void *context) {
     (void)context;
-    return ((const gsy_action *)operation)->part;
+    return ((const gsy_model_action *)operation)->part;
 }
 
 static bool is_read_only(const void *operation, bool known, void *context) {
     (void)known, (void)context;
-    return ((const gsy_action *)operation)->read_only;
+    return ((const gsy_model_action *)operation)->read_only;
 }
 
 /* What an operation with no result does follows from its verb and its argument. */
 static uint64_t likeness_of(const void *operation, void *context) {
     (void)context;
-    const gsy_action *action = operation;
+    const gsy_model_action *action = operation;
     return (uint64_t)(action->verb + 1) << 32 | action->operation->argument;
 }
 
-static void write_action(FILE *out, const void *operation, bool known, void *context) {
-    (void)known;
-    const gsy_trial *trial = context;
-    const gsy_action *action = operation;
+void gsy_write_call(FILE *out, const gsy_trial *trial, const gsy_model_action *action) {
     const gsy_operation *given = action->operation;
-    fprintf(out, "line %zu: process ", given->line);
-    gsy_write_datum(out, trial->data, given->process);
-    fprintf(out, " %s", trial->settings.model->verbs[action->verb]);
+    fputs(trial->settings.model->verbs[action->verb], out);
     if (given->argument != GSY_NIL) {
         fputc(' ', out);
         gsy_write_datum(out, trial->data, given->argument);
@@ -120,6 +115,16 @@ static void write_action(FILE *out, const void *operation, bool known, void *con
         fputs(" -> ", out);
         gsy_write_datum(out, trial->data, given->result);
     }
+}
+
+static void write_action(FILE *out, const void *operation, bool known, void *context) {
+    (void)known;
+    const gsy_trial *trial = context;
+    const gsy_operation *given = ((const gsy_model_action *)operation)->operation;
+    fprintf(out, "line %zu: process ", given->line);
+    gsy_write_datum(out, trial->data, given->process);
+    fputc(' ', out);
+    gsy_write_call(out, trial, operation);
     if (given->ended != GSY_ENDED_UNKNOWN) fprintf(out, " (ends on line %zu)", given->end_line);
 }
 
@@ -135,7 +140,7 @@ bool gsy_trial_prepare(gsy_trial *trial) {
     if (model->prepare && !model->prepare(trial)) return false;
 
     gsy_history_clear(trial->history);
-    for (const gsy_action *action = trial->actions; action < trial->actions + trial->count;
+    for (const gsy_model_action *action = trial->actions; action < trial->actions + trial->count;
          action++)
         if (!action->dropped)
             gsy_history_add(trial->history, action, action->called, action->returned);
