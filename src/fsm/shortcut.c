@@ -126,8 +126,8 @@ static gsy_tape *draft_without_stretch(gsy_shrinker *s, const walked_step *first
     return draft;
 }
 
-static bool try_route(const shortcut_search *search, const walked_step *first,
-                      const walked_step *last, const walked_step *kept) {
+static bool try_shortcut_route(const shortcut_search *search, const walked_step *first,
+                               const walked_step *last, const walked_step *kept) {
     uint64_t cost = 0;
     for (const walked_step *step = first; step <= last; step++)
         cost += cost_of_edge(step->edge);
@@ -145,7 +145,7 @@ static bool reroute_from(const shortcut_search *search, size_t from) {
         if (kept && !kept->edge->action) continue;
         find_routes(search, first->edge->from, kept);
         for (size_t length = reach; length >= GSY_MAX(keep, 1); length--)
-            if (try_route(search, first, &first[length - 1], kept)) return true;
+            if (try_shortcut_route(search, first, &first[length - 1], kept)) return true;
     }
     return false;
 }

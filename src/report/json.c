@@ -37,6 +37,7 @@ static void json_failure(FILE *out, const gsy_failure *failure) {
     fprintf(out, ", \"found_steps\": %zu", failure->found_steps);
     if (failure->reports) fprintf(out, ", \"reports\": %zu", failure->reports);
     json_text(out, ", \"file\": ", failure->file);
+    if (failure->unsaved) json_text(out, ", \"unsaved\": ", failure->unsaved);
     json_text(out, ", \"replay\": ", failure->command);
     json_text(out, ", \"trace\": ", failure->trace);
     json_text(out, ", \"output\": ", failure->output);
@@ -46,8 +47,7 @@ static void json_failure(FILE *out, const gsy_failure *failure) {
 }
 
 static void json_count(FILE *out, const gsy_count *count) {
-    static const char *const kinds[] = {"step", "label", "sometimes", "count"};
-    json_text(out, "\n    {\"kind\": ", kinds[count->kind]);
+    json_text(out, "\n    {\"kind\": ", gsy_count_kind_names[count->kind]);
     json_text(out, ", \"group\": ", count->group);
     json_text(out, ", \"name\": ", count->name);
     fprintf(out, ", \"count\": %" PRIu64 ", \"rejected\": %" PRIu64 "}", count->hits,
@@ -75,10 +75,9 @@ static void json_graph(FILE *out, const gsy_graph *graph) {
 }
 
 static void json_result(FILE *out, const gsy_result *result) {
-    static const char *const statuses[] = {"passed", "failed", "inconclusive"};
     gsy_status status = gsy_result_status(result);
     json_text(out, "\n  {\"name\": ", result->name);
-    json_text(out, ", \"status\": ", statuses[status]);
+    json_text(out, ", \"status\": ", gsy_status_names[status]);
     fprintf(out, ", \"seed\": \"%" PRIu64 "\", \"cases\": %" PRIu64 ", \"discarded\": %" PRIu64,
             result->seed, result->cases, result->discarded);
     fprintf(out, ", \"steps\": %" PRIu64 ", \"seconds\": ", result->steps);

@@ -53,7 +53,7 @@ static void write_junit_case(FILE *out, const char *program, const gsy_result *r
 }
 
 static void open_junit_suite(FILE *out, const char *element, const gsy_report *report) {
-    size_t counts[GSY_STATUS_INCONCLUSIVE + 1] = {0};
+    size_t counts[GSY_STATUSES] = {0};
     double seconds = 0;
     for (size_t i = 0; i < report->count; i++) {
         counts[gsy_result_status(&report->results[i])]++;

@@ -53,7 +53,6 @@ static void write_arguments(FILE *out, const gsy_observation *seen) {
 
 /* Tyche charts numbers as distributions, and strings as categories. */
 static void write_features(FILE *out, const gsy_observation *seen) {
-    static const char *const kinds[] = {"step", "label", "sometimes", "count"};
     size_t choices = 0;
     for (size_t i = 0; i < seen->tape->length; i++)
         choices +=
@@ -61,7 +60,7 @@ static void write_features(FILE *out, const gsy_observation *seen) {
     fprintf(out, "\"steps\": %zu, \"choices\": %zu", gsy_tape_steps(seen->tape, seen->tape->length),
             choices);
     for (const gsy_count *count = seen->counts; count < seen->counts + seen->count_count; count++) {
-        char *key = gsy_format("%s:%s%s%s", kinds[count->kind], count->group,
+        char *key = gsy_format("%s:%s%s%s", gsy_count_kind_names[count->kind], count->group,
                                *count->group ? ":" : "", count->name);
         write_observed_text(out, ", ", key);
         if (count->kind == GSY_TALLY_LABEL || count->kind == GSY_TALLY_SOMETIMES)

@@ -48,7 +48,12 @@ struct gsy_graph {
     size_t state_count, transition_count;
 };
 
-typedef enum { GSY_STATUS_PASSED, GSY_STATUS_FAILED, GSY_STATUS_INCONCLUSIVE } gsy_status;
+typedef enum {
+    GSY_STATUS_PASSED,
+    GSY_STATUS_FAILED,
+    GSY_STATUS_INCONCLUSIVE,
+    GSY_STATUSES
+} gsy_status;
 
 typedef struct {
     const char *name;
@@ -76,7 +81,16 @@ typedef struct {
 
 /* ---- result.c */
 
+enum { GSY_EXIT_PASSED, GSY_EXIT_FAILED, GSY_EXIT_USAGE, GSY_EXIT_INCONCLUSIVE };
+enum { GSY_COUNT_KINDS = GSY_TALLY_COUNT + 1, GSY_SHARD_LIMIT = 1000000 };
+
+extern const char *const gsy_status_names[GSY_STATUSES],
+    *const gsy_count_kind_names[GSY_COUNT_KINDS];
+
 gsy_status gsy_result_status(const gsy_result *result);
+char *gsy_doubt_of_counts(const gsy_result *result); /* why it tested too little, or NULL */
+int gsy_exit_status(const gsy_report *report, bool written);
+bool gsy_parse_shard(const char *text, uint64_t *index, uint64_t *count); /* the index is from 0 */
 const char *gsy_failure_kind_name(gsy_failure_kind kind);
 /* Of a result that did not pass: its first failure's kind and headline, or else "misuse" or
  * "inconclusive" and the cause. */

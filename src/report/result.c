@@ -1,10 +1,61 @@
 #include "report/report.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Below these, bad luck in a short search explains it as well as a flaw in the test. */
+enum { TELLING_REJECTIONS = 20, TELLING_CASES = 10 };
+
+const char *const gsy_status_names[GSY_STATUSES] = {"passed", "failed", "inconclusive"};
+const char *const gsy_count_kind_names[GSY_COUNT_KINDS] = {"step", "label", "sometimes", "count"};
 
 gsy_status gsy_result_status(const gsy_result *result) {
     if (result->failure_count) return GSY_STATUS_FAILED;
     return result->doubt || result->error ? GSY_STATUS_INCONCLUSIVE : GSY_STATUS_PASSED;
+}
+
+char *gsy_doubt_of_counts(const gsy_result *result) {
+    if (!result->cases)
+        return gsy_copy_string(result->discarded ? "every case was discarded" : "no case ran");
+    if (result->cases < TELLING_CASES && result->discarded > 100 * result->cases)
+        return gsy_copy_string("nearly every case was discarded");
+    bool has_rules = false;
+    for (size_t i = 0; i < result->count_count; i++) {
+        const gsy_count *count = &result->counts[i];
+        has_rules |= count->kind == GSY_TALLY_STEP;
+        if (count->hits) continue;
+        if (count->kind == GSY_TALLY_SOMETIMES)
+            return gsy_format("`%s` should hold sometimes, and never did", count->name);
+        if (count->rejected >= TELLING_REJECTIONS)
+            return gsy_format("`%s` never ran: its assumption failed all %" PRIu64 " times",
+                              count->name, count->rejected);
+    }
+    return has_rules && !result->steps ? gsy_copy_string("no step ever ran") : NULL;
+}
+
+int gsy_exit_status(const gsy_report *report, bool written) {
+    bool seen[GSY_STATUSES] = {false};
+    for (size_t i = 0; i < report->count; i++) {
+        if (report->results[i].error) return GSY_EXIT_USAGE;
+        seen[gsy_result_status(&report->results[i])] = true;
+    }
+    if (seen[GSY_STATUS_FAILED]) return GSY_EXIT_FAILED;
+    if (!written) return GSY_EXIT_USAGE;
+    return seen[GSY_STATUS_INCONCLUSIVE] ? GSY_EXIT_INCONCLUSIVE : GSY_EXIT_PASSED;
+}
+
+/* Shards 0 and N are the same, so a scheduler may count from either 0 or 1. */
+bool gsy_parse_shard(const char *text, uint64_t *index, uint64_t *count) {
+    char *slash, *end;
+    uint64_t part = strtoull(text, &slash, 10);
+    uint64_t parts = strtoull(slash + (*slash == '/'), &end, 10);
+    if (text[strspn(text, "0123456789/")] || slash == text || *slash != '/' || *end || !parts ||
+        parts > GSY_SHARD_LIMIT || part > parts)
+        return false;
+    *count = parts;
+    *index = (part + parts - 1) % parts;
+    return true;
 }
 
 const char *gsy_failure_kind_name(gsy_failure_kind kind) {

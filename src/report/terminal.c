@@ -47,6 +47,12 @@ void gsy_print_failure(FILE *out, const char *test, const gsy_failure *failure) 
     print_lines(out, "  ", "      ", failure->detail);
     print_lines(out, "  | ", "  | ", failure->output);
     if (failure->unsaved) print_lines(out, "  ", "      ", failure->unsaved);
+    if (failure->reports) {
+        fprintf(out, "  in %zu report%s%s", failure->reports, plural(failure->reports),
+                failure->id ? ", with the id " : "");
+        print_text(out, failure->id ? failure->id : "");
+        fputc('\n', out);
+    }
     if (failure->command) fprintf(out, "  replay: %s\n", failure->command);
     fflush(out);
 }

@@ -78,7 +78,6 @@ static int run_tests(const test_list *list, const gsy_settings *settings) {
     gsy_outputs outputs = settings->outputs;
     if (!gsy_outputs_open(&outputs)) return GSY_EXIT_USAGE;
     gsy_result *results = gsy_allocate(list->count, sizeof *results);
-    bool seen[GSY_STATUS_INCONCLUSIVE + 1] = {false}, misused = false;
     gsy_signals_take();
     for (size_t i = 0; i < list->count; i++) {
         gsy_result *result = &results[i];
@@ -91,22 +90,17 @@ static int run_tests(const test_list *list, const gsy_settings *settings) {
         else
             gsy_run_campaign(settings, list->tests[i], result);
         gsy_print_summary(stdout, result);
-        seen[gsy_result_status(result)] = true;
-        misused |= result->error != NULL;
     }
     gsy_report report = {.program = program_invocation_short_name,
                          .shard = settings->shard,
                          .results = results,
                          .count = list->count};
-    bool unwritten = !gsy_outputs_close(&outputs, &report);
+    int status = gsy_exit_status(&report, gsy_outputs_close(&outputs, &report));
     gsy_signals_restore();
     for (size_t i = 0; i < list->count; i++)
         gsy_result_free(&results[i]);
     free(results);
-    if (misused) return GSY_EXIT_USAGE;
-    if (seen[GSY_STATUS_FAILED]) return GSY_EXIT_FAILED;
-    if (unwritten) return GSY_EXIT_USAGE;
-    return seen[GSY_STATUS_INCONCLUSIVE] ? GSY_EXIT_INCONCLUSIVE : GSY_EXIT_PASSED;
+    return status;
 }
 
 static int obey(test_list *list, const gsy_settings *settings) {

@@ -7,8 +7,6 @@
 #include "report/report.h"
 #include "store/store.h"
 
-enum { GSY_EXIT_PASSED, GSY_EXIT_FAILED, GSY_EXIT_USAGE, GSY_EXIT_INCONCLUSIVE };
-
 /* ---- settings.c: the command line. Numbers are 0 where it gave none. */
 
 typedef struct {

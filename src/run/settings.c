@@ -10,7 +10,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { JOB_LIMIT = 512, SHARD_LIMIT = 1000000 };
+enum { JOB_LIMIT = 512 };
 
 typedef enum { FLAG_SWITCH, FLAG_TEXT, FLAG_NUMBER, FLAG_SECONDS, FLAG_CUSTOM } flag_type;
 
@@ -195,21 +195,12 @@ static bool has_duplicate_flags(void) {
     return false;
 }
 
-/* Shards 0 and N are the same, so a scheduler may count from either 0 or 1. */
-static bool parse_shard(gsy_settings *settings) {
-    const char *text = settings->shard;
-    char *slash, *end;
-    uint64_t index = strtoull(text, &slash, 10);
-    uint64_t count = strtoull(slash + (*slash == '/'), &end, 10);
-    if (text[strspn(text, "0123456789/")] || slash == text || *slash != '/' || *end || !count ||
-        count > SHARD_LIMIT || index > count) {
-        gsy_print_error("--shard: `%s` is not I/N, with I from 1 to N, and N at most %d", text,
-                        SHARD_LIMIT);
-        return false;
-    }
-    settings->shard_count = count;
-    settings->shard_index = (index + count - 1) % count;
-    return true;
+static bool read_shard(gsy_settings *settings) {
+    if (gsy_parse_shard(settings->shard, &settings->shard_index, &settings->shard_count))
+        return true;
+    gsy_print_error("--shard: `%s` is not I/N, with I from 1 to N, and N at most %d",
+                    settings->shard, GSY_SHARD_LIMIT);
+    return false;
 }
 
 static bool read_known(gsy_settings *settings) {
@@ -227,7 +218,7 @@ static bool check_settings(gsy_settings *settings) {
                         settings->isolate ? "isolate" : "jobs");
         return false;
     }
-    return (!settings->shard || parse_shard(settings)) &&
+    return (!settings->shard || read_shard(settings)) &&
            (!settings->known_path || read_known(settings));
 }
 

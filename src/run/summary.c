@@ -1,12 +1,8 @@
 /* What a search covered, and whether that is enough to call it a pass. */
 #include "run/run.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Below these, bad luck in a short search explains it as well as a flaw in the test. */
-enum { TELLING_REJECTIONS = 20, TELLING_CASES = 10 };
 
 static int by_section(const void *left, const void *right) {
     const gsy_tally *a = *(const gsy_tally *const *)left, *b = *(const gsy_tally *const *)right;
@@ -40,29 +36,10 @@ static void copy_tallies(gsy_result *result, const gsy_tallies *tallies, const g
     free(sorted);
 }
 
-static char *find_doubt(const gsy_result *result) {
-    if (!result->cases)
-        return gsy_copy_string(result->discarded ? "every case was discarded" : "no case ran");
-    if (result->cases < TELLING_CASES && result->discarded > 100 * result->cases)
-        return gsy_copy_string("nearly every case was discarded");
-    bool has_rules = false;
-    for (size_t i = 0; i < result->count_count; i++) {
-        const gsy_count *count = &result->counts[i];
-        has_rules |= count->kind == GSY_TALLY_STEP;
-        if (count->hits) continue;
-        if (count->kind == GSY_TALLY_SOMETIMES)
-            return gsy_format("`%s` should hold sometimes, and never did", count->name);
-        if (count->rejected >= TELLING_REJECTIONS)
-            return gsy_format("`%s` never ran: its assumption failed all %" PRIu64 " times",
-                              count->name, count->rejected);
-    }
-    return has_rules && !result->steps ? gsy_copy_string("no step ever ran") : NULL;
-}
-
 void gsy_summarize(gsy_campaign *campaign) {
     const gsy_test *test = campaign->test;
     if (test->front->finish && !campaign->over)
         test->front->finish(campaign->supervisor.t, test->data);
     copy_tallies(campaign->result, campaign->supervisor.tallies, campaign->supervisor.names);
-    if (!campaign->result->doubt) campaign->result->doubt = find_doubt(campaign->result);
+    if (!campaign->result->doubt) campaign->result->doubt = gsy_doubt_of_counts(campaign->result);
 }

@@ -28,6 +28,8 @@ GSY_RULE(three_bugs, crash) {
 GSY_RULE(three_bugs, count) { ++*self; }
 GSY_INVARIANT(three_bugs, small) { GSY_CHECK(t, *self < 9); }
 
+GSY_TEST(rarely) { gsy_sometimes(t, "zero", !gsy_int(t, "x", 0, 7)); }
+
 GSY_TEST(always_fails) { GSY_FAIL(t, "as ever"); }
 
 GSY_TEST(hangs_once_in_a_while, .timeout_ms = 200) {

@@ -78,12 +78,7 @@ static int read_options(int argc, char **argv, gsy_trial_settings *settings, gsy
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
     for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-        if (option == ':') return gsy_tool_complain("a value must follow", argv[optind - 1]);
-        if (option == '?') {
-            bool is_long = optind > 1 && !strncmp(argv[optind - 1], "--", 2);
-            return gsy_tool_complain("see check --help: there is no option",
-                                     is_long ? argv[optind - 1] : (char[]){'-', (char)optopt, 0});
-        }
+        if (option == ':' || option == '?') return gsy_tool_refuse_option(argv, option);
         int status = read_option(option, settings, outputs);
         if (status != GO_ON) return status;
     }

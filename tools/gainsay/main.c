@@ -1,5 +1,6 @@
 #include "tool.h"
 
+#include <getopt.h>
 #include <string.h>
 
 static const struct {
@@ -7,6 +8,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } subcommands[] = {
     {"check", "check recorded histories for linearizability", gsy_check_main},
+    {"merge", "join the reports of a campaign's shards", gsy_merge_main},
 };
 
 int gsy_tool_complain(const char *message, const char *given) {
@@ -14,6 +16,14 @@ int gsy_tool_complain(const char *message, const char *given) {
     gsy_write_plain(stderr, given, strlen(given));
     fputs("'\n", stderr);
     return GSY_TOOL_BAD_USAGE;
+}
+
+int gsy_tool_refuse_option(char **argv, int code) {
+    if (code == ':') return gsy_tool_complain("a value must follow", argv[optind - 1]);
+    bool is_long = optind > 1 && !strncmp(argv[optind - 1], "--", 2);
+    char message[64];
+    snprintf(message, sizeof message, "see %s --help: there is no option", argv[0]);
+    return gsy_tool_complain(message, is_long ? argv[optind - 1] : (char[]){'-', (char)optopt, 0});
 }
 
 static void write_usage(FILE *out) {

@@ -58,6 +58,7 @@ function drawFailure(failure) {
       failure.kind !== "flaky" &&
       `shrunk${from} in ${counted(failure.shrink_runs, "run")}`,
     failure.reports && `in ${counted(failure.reports, "report")}`,
+    failure.id && `id ${failure.id}`,
   ];
   return html(
     "section",

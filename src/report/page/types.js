@@ -17,6 +17,7 @@
 /**
  * @typedef {object} Failure
  * @property {string} kind
+ * @property {string} [id]
  * @property {string} message
  * @property {number} shrink_runs
  * @property {number} found_steps

@@ -1,0 +1,3 @@
+if(TARGET bin-gainsay)
+  gainsay_test(merge SOURCES merge.c)
+endif()
