@@ -70,6 +70,17 @@ TEST(errors_are_defects_unless_they_admit_a_limit) {
     assert_int_equal(replay_on_liar("s/^sat/unsupported/", "--solver").exit_status, 0);
 }
 
+TEST(the_limits_that_z3_meets_are_no_defects) {
+    static const char *const limits[] = {"reached max unfolding", "max. resource limit exceeded",
+                                         "max. memory exceeded", "exponent is too big",
+                                         "power is too large to compute"};
+    write_case(LAST_ASSERT("is=fresh", "") CHECK);
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+        const char *edit = formatted("s/^sat/(error \"%s\")/", limits[i]);
+        assert_int_equal(replay_on_liar(edit, "--solver").exit_status, 0);
+    }
+}
+
 TEST(what_smt_lib_leaves_open_is_not_judged) {
     write_case(LAST_ASSERT("is=choice \"<:int\" term { is=fresh } "
                            "term { is=div term { is=fresh } term { is=value number=0 } }",
@@ -109,6 +120,7 @@ int main(void) {
         cmocka_unit_test(a_core_is_unsat),
         cmocka_unit_test(a_second_solver_agrees),
         cmocka_unit_test(errors_are_defects_unless_they_admit_a_limit),
+        cmocka_unit_test(the_limits_that_z3_meets_are_no_defects),
         cmocka_unit_test(what_smt_lib_leaves_open_is_not_judged),
         cmocka_unit_test(a_lie_is_found_shrunk_and_saved),
         cmocka_unit_test(sound_theories_pass_and_cover_the_graph),
