@@ -27,6 +27,7 @@ meson.override_dependency('gainsay', gainsay_dep)
 
 # The flags of each library are explained in its CMakeLists.txt.
 flags = {}
+own_flags = {}
 if compiler.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
   data = meson.current_source_dir() / 'src' / 'sched'
   flags += {'sched': {
@@ -35,12 +36,18 @@ if compiler.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
       '-include' + data / 'instrumented.h'],
     'link_args': '-Wl,--undefined=gsy_scheduler_linked',
   }}
+  kept = []
+  foreach call : ['malloc', 'calloc', 'realloc', 'free', 'strdup', 'strndup', 'aligned_alloc']
+    kept += '-fno-builtin-' + call
+  endforeach
+  flags += {'faults': {'compile_args': kept, 'link_args': '-Wl,--undefined=gsy_allocations_open_'}}
+  own_flags += {'faults': kept + ['-O2', '-fno-sanitize=all', '-fno-omit-frame-pointer']}
 endif
 
 foreach name, usage : flags
   part = static_library('gainsay-' + name,
     run_command(list_sources, name, check: true).stdout().split(), link_with: engine,
-    kwargs: settings)
+    kwargs: settings + {'c_args': ['-D_GNU_SOURCE'] + own_flags.get(name, [])})
   meson.override_dependency('gainsay-' + name,
     declare_dependency(link_with: part, dependencies: gainsay_dep, kwargs: usage))
 endforeach

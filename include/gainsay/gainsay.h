@@ -27,6 +27,10 @@ typedef struct gsy_options {
     bool scheduled;      /* run threads under the controlled scheduler of gainsay-sched */
     bool nested;         /* of a machine: it is no test of its own, and runs only by GSY_RUN */
 
+    /* Of a test with faults; see gainsay/faults.h. */
+    bool lasting_faults; /* a fault may also go on failing for the rest of its step */
+    bool sweep_faults;   /* run each case with no fault, and then once for each fault point */
+
     /* Of a model and its commands; see gainsay/model.h. */
     uint64_t threads;      /* run commands on 2 up to this many threads, at most 8 */
     uint64_t thread_steps; /* the most steps on each of them (default 4) */

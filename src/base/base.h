@@ -4,6 +4,7 @@
 
 #include <gainsay/api.h>
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -16,10 +17,17 @@
 
 /* ---- memory.c. None of these returns NULL: with no memory left they say so and exit with 2. */
 
+/* While this is not 0, the thread is in the engine, and no fault is injected into its allocations.
+ */
+extern _Thread_local unsigned gsy_shelter;
+
 GSY_NORETURN_ void gsy_out_of_memory(void);
 void *gsy_allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
 char *gsy_copy_string(const char *text) __attribute__((returns_nonnull));
 char *gsy_format(const char *format, ...) GSY_PRINTF_(1, 2) __attribute__((returns_nonnull));
+
+char *gsy_format_list(const char *format, va_list arguments) GSY_PRINTF_(1, 0)
+    __attribute__((returns_nonnull));
 
 /* Returns `items`, moved if need be, with room for `count` of them. New room is not zeroed. */
 void *gsy_grow(void *items, size_t *capacity, size_t count, size_t size)

@@ -5,42 +5,55 @@
 #include <string.h>
 #include <unistd.h>
 
+_Thread_local unsigned gsy_shelter;
+
 void gsy_out_of_memory(void) {
     fputs("gainsay: out of memory\n", stderr);
     fflush(NULL);
     _exit(2);
 }
 
-static void *or_exit(void *memory) {
+static void *leave_shelter(void *memory) {
+    gsy_shelter--;
     if (!memory) gsy_out_of_memory();
     return memory;
 }
+#define OR_EXIT(allocation) (gsy_shelter++, leave_shelter(allocation))
 
 void *gsy_allocate(size_t count, size_t size) {
-    return or_exit(calloc(GSY_MAX(count, 1), GSY_MAX(size, 1)));
+    return OR_EXIT(calloc(GSY_MAX(count, 1), GSY_MAX(size, 1)));
 }
 
-char *gsy_copy_string(const char *text) { return or_exit(strdup(text)); }
+char *gsy_copy_string(const char *text) { return OR_EXIT(strdup(text)); }
+
+char *gsy_format_list(const char *format, va_list arguments) {
+    char *text;
+    return OR_EXIT(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
 
 char *gsy_format(const char *format, ...) {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = gsy_format_list(format, arguments);
     va_end(arguments);
-    return or_exit(length < 0 ? NULL : text);
+    return text;
 }
 
 void *gsy_grow(void *items, size_t *capacity, size_t count, size_t size) {
     if (items && count <= *capacity) return items;
     *capacity = GSY_MAX(count, *capacity * 2 + 8);
-    return or_exit(reallocarray(items, *capacity, size));
+    return OR_EXIT(reallocarray(items, *capacity, size));
 }
 
-FILE *gsy_text_open(char **text, size_t *size) { return or_exit(open_memstream(text, size)); }
+/* Any write to the stream may allocate. */
+FILE *gsy_text_open(char **text, size_t *size) {
+    gsy_shelter++;
+    return OR_EXIT(open_memstream(text, size));
+}
 
 void gsy_text_close(FILE *stream) {
     if (ferror(stream) | fclose(stream)) gsy_out_of_memory();
+    gsy_shelter--;
 }
 
 bool gsy_read_options(void *ours, size_t size, const void *theirs) {

@@ -28,10 +28,15 @@ bool gsy_is_runtime_code(uintptr_t address) {
         "libubsan", "liblsan", "libclang_rt", "libtsan",    "libstdc++",  "libcmocka", NULL};
     static const char *const functions[] = {
         "__interceptor_", "___interceptor_", "__asan_", "__sanitizer_", "_Zn", "_Zd", NULL};
+    static const char *const allocators[] = {
+        "malloc",         "calloc", "realloc", "reallocarray", "aligned_alloc", "memalign",
+        "posix_memalign", "valloc", "strdup",  "strndup",      "free"};
     Dl_info info;
     if (!look_up_code(address, &info)) return false;
     if (starts_with_any(file_name_of(info.dli_fname), modules)) return true;
     if (!info.dli_sname) return false;
+    for (size_t i = 0; i < GSY_COUNT(allocators); i++)
+        if (strcmp(info.dli_sname, allocators[i]) == 0) return true;
     /* clang links its sanitizers into the program, where `free` is an alias of its interceptor. */
     char alias[128];
     snprintf(alias, sizeof alias, "__interceptor_%s", info.dli_sname);

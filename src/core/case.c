@@ -1,5 +1,5 @@
 /* The life of a case: its memory, its start, and the ways it ends. */
-#include "core/core.h"
+#include "core/fault.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -157,6 +157,11 @@ static void run_test_body(gsy_case *t, void *unused) {
         t->test->body(t, t->test->data);
 }
 
+static void refuse_power_loss(gsy_case *t, void *unused) {
+    (void)unused;
+    gsy_misuse(t, "gsy_lose_power is for a step with a GSY_RECOVERY, or within gsy_stays_powered");
+}
+
 static void run_case(gsy_case *t) {
     gsy_record *record = &t->record;
     record->next = t->nodes;
@@ -169,7 +174,12 @@ static void run_case(gsy_case *t) {
     t->thrower = NULL;
     t->thrown = GSY_RETURNED;
     t->probing = t->threaded = t->locked = false;
+    t->faults_locked = t->faultless = t->lost_power = false;
     t->program = NULL;
+    t->faults = NULL;
+    t->last_step = NULL;
+    t->numbered = 0;
+    t->departures++;
     t->deferred = NULL;
     t->pools = NULL;
     gsy_arena_reset(t);
@@ -177,7 +187,9 @@ static void run_case(gsy_case *t) {
     gsy_case *outer = gsy_running_case;
     gsy_running_case = t;
     t->discarding = false;
-    t->discarding = gsy_protect(t, run_test_body, NULL) == GSY_REJECTED;
+    gsy_ending ending = gsy_protect(t, run_test_body, NULL);
+    if (ending == GSY_ABANDONED) gsy_protect(t, refuse_power_loss, NULL);
+    t->discarding = ending == GSY_REJECTED;
     gsy_run_deferred(t);
     gsy_running_case = outer;
     if (record->verdict == GSY_CASE_RUNNING)
@@ -185,21 +197,47 @@ static void run_case(gsy_case *t) {
     if (t->earned) gsy_tally_settle(t);
 }
 
-void gsy_case_search(gsy_case *t, uint64_t seed, uint64_t index) {
+static void begin_search(gsy_case *t) {
     t->mode = GSY_SEARCHING;
-    t->fast_end = t->nodes + t->node_limit;
+    t->random = gsy_mix(t->seed ^ gsy_mix(t->index + 1));
+    gsy_choose_mix(t);
+    gsy_choose_sizes(t);
+}
+
+void gsy_case_search(gsy_case *t, uint64_t seed, uint64_t index) {
+    if (GSY_UNLIKELY(t->sweeps)) gsy_sweep_begin(t);
     if (!t->repeat) {
         t->seed = seed;
         t->index = index;
     }
-    t->random = gsy_mix(t->seed ^ gsy_mix(t->index + 1));
-    gsy_choose_mix(t);
-    gsy_choose_sizes(t);
+    t->input = NULL;
+    t->fast_end = t->nodes + t->node_limit;
+    begin_search(t);
     run_case(t);
+    if (GSY_UNLIKELY(t->sweeps)) gsy_sweep_end(t);
+}
+
+/* The first byte picks the sizes and rates that a seed would. */
+void gsy_case_decode(gsy_case *t, const uint8_t *input, size_t size) {
+    t->input = size ? input : (const uint8_t *)"";
+    t->input_left = size;
+    t->seed = gsy_read_input(t, 1);
+    t->index = UINT32_MAX;
+    t->fast_end = t->nodes;
+    begin_search(t);
+    run_case(t);
+}
+
+size_t gsy_copy_recorded(const gsy_case *t, gsy_node *to) {
+    size_t length = gsy_recorded(t);
+    memcpy(to, t->nodes, length * sizeof *to);
+    memcpy(to + length, t->aside, t->record.aside_length * sizeof *to);
+    return length + t->record.aside_length;
 }
 
 void gsy_case_replay(gsy_case *t, gsy_mode mode) {
     t->mode = mode;
+    t->input = NULL;
     t->fast_end = t->nodes;
     t->random = t->record.misfits = 0;
     run_case(t);

@@ -16,6 +16,7 @@ typedef struct {
 static FILE *open_message(gsy_case *t, check_message *message, const char *file, int line,
                           const char *check) {
     if (t->probing) gsy_leave(t, GSY_STOPPED);
+    gsy_shelter++; /* until the case is left */
     message->site =
         gsy_hash_bytes(gsy_hash_bytes((uint64_t)line, file, strlen(file)), check, strlen(check));
     message->text[sizeof message->text - 1] = 0;

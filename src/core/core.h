@@ -147,12 +147,18 @@ typedef enum {
     GSY_REPLAYING_SAVED, /* a tape from a file, whose draws may come in another order */
 } gsy_mode;
 
-typedef enum { GSY_RETURNED, GSY_REJECTED, GSY_STOPPED } gsy_ending;
+typedef enum {
+    GSY_RETURNED,
+    GSY_REJECTED,
+    GSY_STOPPED,
+    GSY_ABANDONED /* by a power loss */
+} gsy_ending;
 
 typedef struct gsy_block gsy_block;
 typedef struct gsy_deferred gsy_deferred;
 typedef struct gsy_pools gsy_pools;
 typedef struct gsy_aside gsy_aside;
+typedef struct gsy_faults gsy_faults;
 
 enum {
     GSY_RECENT = 256,
@@ -193,6 +199,15 @@ struct gsy_case {
     bool probing;                /* see gsy_probe */
     bool threaded, locked;       /* see gsy_lock_case */
     struct gsy_program *program; /* of a model */
+    uint64_t departures;         /* how many times a case has begun or been left early */
+    gsy_faults *faults;
+    bool faults_locked, faultless, lost_power;
+    bool sweeps, sweep_is_last; /* the runner sets the first; the rest is fault.c's */
+    uint64_t sweep_run, sweep_points;
+    const uint8_t *input; /* what is left of a fuzzer's bytes, or NULL */
+    size_t input_left;
+    size_t numbered; /* nodes; see gsy_current_step */
+    const gsy_node *last_step;
     gsy_deferred *deferred;
     bool discarding; /* while those run: an assumption failed, so the case proves nothing */
     gsy_pools *pools;
@@ -223,6 +238,10 @@ void gsy_case_adopt(gsy_case *t); /* in a new process: forgets what the last one
 /* Run one case and leave its verdict in the record. Replaying follows `t->plan`. */
 void gsy_case_search(gsy_case *t, uint64_t seed, uint64_t index);
 void gsy_case_replay(gsy_case *t, gsy_mode mode);
+void gsy_case_decode(gsy_case *t, const uint8_t *input, size_t size); /* searches, led by these */
+
+/* Copies the tape with its asides, and returns its length. */
+size_t gsy_copy_recorded(const gsy_case *t, gsy_node *to);
 
 /* Calls `body`, and returns early if it is rejected or stopped, with its scopes closed. */
 gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data);
@@ -252,6 +271,9 @@ GSY_NORETURN_ void gsy_misuse(gsy_case *t, const char *format, ...) GSY_PRINTF_(
 uint32_t gsy_intern(gsy_case *t, const char *text);
 
 static inline bool gsy_searching(const gsy_case *t) { return t->mode == GSY_SEARCHING; }
+/* Whether this run is a new case, perhaps a mutated tape, rather than another look at a known one.
+ */
+static inline bool gsy_exploring(const gsy_case *t) { return gsy_searching(t) || t->counting; }
 static inline size_t gsy_recorded(const gsy_case *t) { return (size_t)(t->record.next - t->nodes); }
 static inline void gsy_doing(gsy_case *t, gsy_activity activity, uint32_t name) {
     t->record.place = (gsy_place){(uint16_t)activity, (uint16_t)name};
@@ -337,6 +359,12 @@ void gsy_draw_integers(gsy_case *t, gsy_node_kind kind, size_t count, uint64_t m
 gsy_scope_ gsy_list_open(gsy_case *t, const char *label, size_t min, size_t max, uint8_t flags);
 gsy_scope_ gsy_section_open(gsy_case *t, const char *label, uint8_t flags);
 
+/* ---- input.c: draws from a fuzzer's bytes, which read as zeros past their end */
+
+uint64_t gsy_read_input(gsy_case *t, size_t size); /* little-endian, up to 8 bytes */
+uint64_t gsy_input_up_to(gsy_case *t, uint64_t max);
+uint64_t gsy_input_integer(gsy_case *t, const gsy_node *node);
+
 /* ---- array.c: lists of bare values, which are often near-copies of earlier ones */
 
 typedef struct {
@@ -376,6 +404,10 @@ static inline void gsy_step_close(gsy_case *t, const gsy_node *step) {
 /* After gsy_protect has caught its rejection: hides the step and undoes what it took from pools. */
 void gsy_step_reject(gsy_case *t, gsy_tally *rule, gsy_node *step);
 
+/* The step that this thread is in or has just left, or NULL. All steps so far get a number, for an
+ * aside to name them by: in `value` that of this run, and in `max` the one that the plan had. */
+const gsy_node *gsy_current_step(gsy_case *t);
+
 /* For a front that generates all its steps and then runs them. Hold says that none has run yet;
  * enter says which one runs now, so that notes and failures belong to it. Steps after the last one
  * entered are dropped from a failure without a run. */
@@ -400,8 +432,14 @@ struct gsy_rules {
 };
 
 typedef struct {
+    gsy_action *action; /* may be NULL */
+    void *data;
+} gsy_phase;
+
+typedef struct {
     const char *name;
     gsy_rules rules, invariants;
+    gsy_phase recovery; /* finishes a step that lost power */
     uint64_t epoch;
 } gsy_walk;
 
@@ -430,11 +468,6 @@ void gsy_mark_state(gsy_case *t, const void *state, size_t size);
 void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps);
 
 /* ---- phase.c */
-
-typedef struct {
-    gsy_action *action; /* may be NULL */
-    void *data;
-} gsy_phase;
 
 typedef struct {
     gsy_phase setup, teardown;

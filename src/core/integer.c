@@ -91,6 +91,7 @@ static uint64_t calm_integer(gsy_case *t, const gsy_node *node) {
 }
 
 uint64_t gsy_settle(gsy_case *t, gsy_node *node, const gsy_node *planned) {
+    if (t->input && !t->calm_depth) return node->value = gsy_input_integer(t, node);
     if (gsy_searching(t)) return node->value = calm_integer(t, node);
     gsy_number value = planned ? gsy_node_value(planned) : 0;
     gsy_number min = gsy_node_min(node), max = gsy_node_max(node);

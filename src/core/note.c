@@ -11,7 +11,9 @@ static GSY_PRINTF_(4, 0) void add_note(gsy_case *t, gsy_note_kind kind, uint32_t
     size_t start = record->notes_size + sizeof head;
     if (start >= GSY_NOTES_SIZE) return;
     size_t room = GSY_NOTES_SIZE - start;
+    gsy_shelter++;
     int size = vsnprintf(t->notes + start, room, format, arguments);
+    gsy_shelter--;
     if (size < 0) return;
     bool fits = (size_t)size + 2 * sizeof head < room;
     head.size = (uint32_t)(fits ? (size_t)size : room);

@@ -82,6 +82,7 @@ static size_t scan_pool(const gsy_pool *pool, size_t start, pool_filter *accept,
 
 /* Bugs gather around an object that is used again and again. */
 static size_t favour_latest(gsy_case *t, size_t count) {
+    if (GSY_UNLIKELY(t->input)) return count - 1 - gsy_input_up_to(t, count - 1);
     uint64_t bits = gsy_random(&t->random);
     return count - 1 - gsy_scale(bits, bits % 4 ? count : GSY_MIN(count, 2));
 }

@@ -49,6 +49,15 @@ static double random_real(gsy_case *t, const gsy_node *node) {
     return t->recent_real = gsy_real_fit(node, allowed ? value : uniform);
 }
 
+/* Most bit patterns are out of a narrow range, and seed a random value in it. */
+static double input_real(gsy_case *t, const gsy_node *node) {
+    uint64_t bits = gsy_read_input(t, sizeof bits);
+    if (!bits || gsy_real_bits(gsy_real_fit(node, gsy_bits_real(bits))) == bits)
+        return gsy_bits_real(bits);
+    t->random = bits;
+    return random_real(t, node);
+}
+
 static double draw_real(gsy_case *t, const char *label, double min, double max, uint8_t flags) {
     if (!(min <= max))
         gsy_misuse(t, "`%s`: %s (min %g, max %g)", label ? label : "an array",
@@ -60,7 +69,9 @@ static double draw_real(gsy_case *t, const char *label, double min, double max, 
     node->max = gsy_real_bits(min == max ? min : max); /* as in the range from 0 to -0 */
     node->flags = flags;
     double value = 0;
-    if (gsy_searching(t))
+    if (GSY_UNLIKELY(t->input))
+        value = input_real(t, node);
+    else if (gsy_searching(t))
         value = random_real(t, node);
     else if (planned)
         value = planned->kind == GSY_NODE_REAL ? gsy_bits_real(planned->value)

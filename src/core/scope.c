@@ -26,6 +26,7 @@ static bool enter_tree(gsy_case *t) {
 static size_t random_length(gsy_case *t, size_t min, size_t max, bool crowded) {
     size_t cap = GSY_MIN(max - min, t->length_cap), used = gsy_recorded(t);
     if (crowded || used > GSY_NODE_LIMIT / 4) cap = t->calm_depth ? 0 : GSY_MIN(cap, 2);
+    if (GSY_UNLIKELY(t->input)) return min + gsy_input_up_to(t, GSY_MIN(cap, t->input_left));
     uint64_t bits = gsy_random(&t->random);
     if (crowded && t->depth > t->tree_depth + 4 && bits % 4) return min;
     return min + (bits % 16 == 0 ? cap : gsy_scale(bits, cap + 1));
@@ -113,6 +114,6 @@ void gsy_scope_close_(const gsy_scope_ *scope) {
     if (t->depth < t->tree_depth) t->tree_depth = 0;
     if (t->depth < t->calm_depth) {
         t->calm_depth = 0;
-        t->fast_end = t->nodes + t->node_limit;
+        if (!t->input) t->fast_end = t->nodes + t->node_limit;
     }
 }

@@ -50,6 +50,17 @@ static uint64_t random_rank(gsy_case *t, text_alphabet alphabet, uint64_t style,
     return gsy_scale(bits, reaches[style % 8 >= 5 && bits % 16 < 10 ? 4 : style % 8]);
 }
 
+/* A fuzzer's bytes are read as UTF-8 where they are that. */
+static uint64_t input_rank(gsy_case *t, text_alphabet alphabet) {
+    uint32_t point = 0;
+    size_t size =
+        t->input_left ? gsy_utf8_decode((const char *)t->input, t->input_left, &point) : 0;
+    uint64_t rank = size && point ? rank_of_point(alphabet, point) : 0;
+    bool fits = size && point_of_rank(alphabet, rank) == point;
+    uint64_t bytes = gsy_read_input(t, fits ? size : 1);
+    return fits ? rank : bytes % alphabet.count;
+}
+
 static void draw_character(gsy_case *t, text_alphabet alphabet, uint64_t style, size_t before) {
     if (gsy_fast(t)) {
         gsy_put(t, GSY_NODE_CHAR, random_rank(t, alphabet, style, before), 0, alphabet.count - 1);
@@ -58,7 +69,10 @@ static void draw_character(gsy_case *t, text_alphabet alphabet, uint64_t style, 
     const gsy_node *planned;
     gsy_node *node = gsy_follow(t, GSY_NODE_CHAR, NULL, &planned);
     node->max = alphabet.count - 1;
-    gsy_settle(t, node, planned);
+    if (t->input)
+        node->value = input_rank(t, alphabet);
+    else
+        gsy_settle(t, node, planned);
     if (planned && planned->min && point_of_rank(alphabet, node->value) != planned->min) {
         node->value = rank_of_point(alphabet, planned->min);
         t->record.misfits += point_of_rank(alphabet, node->value) != planned->min;

@@ -43,7 +43,7 @@ void gsy_test_refuse(gsy_test *test, const char *format, ...) {
     char *mistake, *earlier = test->problem;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&mistake, format, arguments) < 0) gsy_out_of_memory();
+    mistake = gsy_format_list(format, arguments);
     va_end(arguments);
     if (!earlier || (strlen(earlier) < PROBLEM_SIZE_LIMIT && !strstr(earlier, mistake))) {
         test->problem = earlier ? gsy_format("%s; %s", earlier, mistake) : gsy_copy_string(mistake);
@@ -56,6 +56,8 @@ const char *gsy_test_problem(gsy_test *test) {
     if (test->front->validate) test->front->validate(test, test->data);
     if (test->options.scheduled && !gsy_scheduler)
         gsy_test_refuse(test, ".scheduled needs the library gainsay-sched, which is not linked");
+    if (test->options.sweep_faults && test->options.exhaustive)
+        gsy_test_refuse(test, ".sweep_faults cannot be combined with .exhaustive");
     return test->problem;
 }
 

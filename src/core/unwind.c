@@ -8,6 +8,7 @@ gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data) {
     jmp_buf landing, *outer = t->landing;
     gsy_thrower_ *thrower = t->thrower;
     gsy_scope_ scope = {t, t->depth, 0};
+    unsigned shelter = gsy_shelter;
     volatile gsy_ending ending = GSY_RETURNED;
     t->landing = &landing;
     t->thrower = NULL;
@@ -15,17 +16,21 @@ gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data) {
     switch (_setjmp(landing)) {
     case GSY_RETURNED: body(t, data); break;
     case GSY_REJECTED: ending = GSY_REJECTED; break;
+    case GSY_ABANDONED: ending = GSY_ABANDONED; break;
     default: ending = GSY_STOPPED; break;
     }
     t->landing = outer;
     t->thrower = thrower;
-    if (ending != GSY_RETURNED) gsy_scope_close_(&scope);
+    if (ending == GSY_RETURNED) return ending;
+    gsy_shelter = shelter;
+    gsy_scope_close_(&scope);
     return ending;
 }
 
 static bool is_own_thread(const gsy_case *t) { return pthread_equal(pthread_self(), t->thread); }
 
 void gsy_leave(gsy_case *t, gsy_ending ending) {
+    t->departures++;
     bool scheduled = t->test->options.scheduled && !t->probing;
     if (scheduled) gsy_scheduler->leave(t, ending);
     /* A destructor cannot deal with threads that the scheduler has stopped where they were. */

@@ -89,17 +89,22 @@ static __attribute__((noinline)) const gsy_rule *any_allowed(gsy_case *t, const 
     return chosen[1] ? chosen[1] : chosen[0];
 }
 
-static inline __attribute__((always_inline)) void
-take_step(gsy_case *t, walk_state *state, const gsy_rule *rule, const gsy_node *planned) {
-    gsy_node *step = state->step = gsy_step_open(t, rule->tally, planned);
-    state->rule = rule;
-    rule->action(t, state->self, rule->data);
+static inline __attribute__((always_inline)) void finish_step(gsy_case *t, walk_state *state,
+                                                              const gsy_node *step) {
     state->step = NULL;
     state->rejections = 0;
     state->steps_left--;
     if (GSY_UNLIKELY(t->after_step)) t->after_step(t);
     gsy_check_invariants(t, &state->walk->invariants, state->self);
     gsy_step_close(t, step);
+}
+
+static inline __attribute__((always_inline)) void
+take_step(gsy_case *t, walk_state *state, const gsy_rule *rule, const gsy_node *planned) {
+    gsy_node *step = state->step = gsy_step_open(t, rule->tally, planned);
+    state->rule = rule;
+    rule->action(t, state->self, rule->data);
+    finish_step(t, state, step);
 }
 
 static void search_steps(gsy_case *t, void *data) {
@@ -138,6 +143,25 @@ static void replay_steps(gsy_case *t, void *data) {
         is_allowed(t, &rules->items[i], state->self);
 }
 
+/* A fuzzer's byte names a rule, or the next one that is allowed. */
+static void decode_steps(gsy_case *t, void *data) {
+    walk_state *state = data;
+    const gsy_rules *rules = &state->walk->rules;
+    while (state->steps_left && t->input_left) {
+        size_t first = gsy_input_up_to(t, rules->count - 1), passed = 0;
+        while (!is_allowed(t, &rules->items[(first + passed) % rules->count], state->self))
+            if (++passed == rules->count) return;
+        take_step(t, state, &rules->items[(first + passed) % rules->count], NULL);
+    }
+}
+
+static void recover_step(gsy_case *t, void *data) {
+    walk_state *state = data;
+    t->depth = state->step->depth + 1U;
+    state->walk->recovery.action(t, state->self, state->walk->recovery.data);
+    finish_step(t, state, state->step);
+}
+
 void gsy_mark_state(gsy_case *t, const void *state, size_t size) {
     if (gsy_searching(t) || size > LARGEST_MARKED_STATE) return;
     gsy_node *last = t->record.next;
@@ -153,9 +177,13 @@ void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps) {
     walk_state state = {.walk = walk, .self = self, .steps_left = max_steps};
     gsy_check_invariants(t, &walk->invariants, self);
     if (gsy_searching(t)) plan_search(t, &state);
+    if (t->input) state.steps_left = max_steps;
 
-    for (gsy_ending ending;
-         (ending = gsy_protect(t, gsy_searching(t) ? search_steps : replay_steps, &state));) {
+    gsy_body *take_steps = t->input ? decode_steps : gsy_searching(t) ? search_steps : replay_steps;
+    for (gsy_ending ending; (ending = gsy_protect(t, take_steps, &state));) {
+        while (ending == GSY_ABANDONED && state.step && walk->recovery.action)
+            ending = gsy_protect(t, recover_step, &state);
+        if (ending == GSY_RETURNED) continue;
         if (ending != GSY_REJECTED || !state.step) gsy_leave(t, ending);
         gsy_step_reject(t, state.rule->tally, state.step);
         state.step = NULL;

@@ -169,6 +169,11 @@ void gsy_count_allocations(void);
 int64_t gsy_allocation_balance(void);
 bool gsy_find_leaks(void); /* slow; writes its report to standard error */
 
+/* ---- leaks.c */
+
+/* In a worker, after a passing case whose blocks did not balance: fails it if it leaks. */
+void gsy_confirm_counted_leak(const gsy_supervisor *work);
+
 /* ---- output.c: what a worker wrote */
 
 char *gsy_read_capture(int capture); /* the caller frees it */

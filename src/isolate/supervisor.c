@@ -222,6 +222,7 @@ char *gsy_supervisor_open_beside(gsy_supervisor *supervisor, const gsy_superviso
     supervisor->names = supervisor->t->names = first->names;
     supervisor->bell = first->bell;
     supervisor->t->max_steps = first->t->max_steps;
+    supervisor->t->sweeps = first->t->sweeps;
     supervisor->channel->checks_leaks = first->channel->checks_leaks;
     supervisor->channel->host_leaks = first->channel->host_leaks;
     return NULL;

@@ -1,6 +1,8 @@
 /* The worker: takes jobs from its channel and runs their cases. */
 #include "isolate/isolate.h"
 
+#include "core/fault.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -45,9 +47,17 @@ static uint64_t count_leaks(void) {
     return GSY_MAX(count, 1);
 }
 
+static int64_t heap_balance(const gsy_channel *channel) {
+    if (channel->checks_leaks) return gsy_allocation_balance();
+    return gsy_counted_heap && !gsy_has_leak_checker() ? gsy_counted_heap->balance() : 0;
+}
+
 /* A real check is slow, so it runs only when the case's mallocs and frees do not balance. */
 static void check_for_leaks(gsy_case *t) {
-    if (t->record.verdict == GSY_CASE_DISCARDED) {
+    bool forgiven = t->record.verdict == GSY_CASE_DISCARDED || t->lost_power;
+    if (!work.channel->checks_leaks) {
+        if (!forgiven && t->record.verdict == GSY_CASE_PASSED) gsy_confirm_counted_leak(&work);
+    } else if (forgiven) {
         work.channel->spent = true; /* what it left must not be blamed on a later case */
     } else if (t->record.verdict == GSY_CASE_PASSED) {
         if (count_leaks() > work.channel->host_leaks)
@@ -58,7 +68,7 @@ static void check_for_leaks(gsy_case *t) {
 }
 
 static inline void run_attempt(gsy_case *t, gsy_channel *channel, uint64_t seed, uint64_t index) {
-    int64_t balance = channel->checks_leaks ? gsy_allocation_balance() : 0;
+    int64_t balance = heap_balance(channel);
     atomic_store_explicit(&channel->serial, channel->serial + 1, memory_order_relaxed);
     atomic_store_explicit(&channel->in_case, true, memory_order_relaxed);
     if (channel->job.kind == GSY_JOB_SEARCH)
@@ -69,7 +79,7 @@ static inline void run_attempt(gsy_case *t, gsy_channel *channel, uint64_t seed,
     atomic_store_explicit(&channel->in_case, false, memory_order_relaxed);
     if (watching_output && has_sanitizer_spoken())
         fail_after_case(t, GSY_FAILED_SANITIZER, "a sanitizer's error");
-    if (channel->checks_leaks && gsy_allocation_balance() != balance) check_for_leaks(t);
+    if (heap_balance(channel) != balance) check_for_leaks(t);
     if (t->record.verdict >= GSY_CASE_FAILED) channel->spent = true;
 }
 

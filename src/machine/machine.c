@@ -1,6 +1,8 @@
 /* Rule-based machines: a walk between a setup and a teardown. */
 #include "core/core.h"
 
+#include <gainsay/faults.h>
+
 #include <stdlib.h>
 
 enum { MACHINE_DEFAULT_STEPS = 100 };
@@ -68,6 +70,10 @@ void gsy_machine_setup(gsy_machine *machine, gsy_action *setup, void *data) {
 
 void gsy_machine_teardown(gsy_machine *machine, gsy_action *teardown, void *data) {
     gsy_phase_set(&machine->phases.teardown, machine->test, "teardowns", teardown, data);
+}
+
+void gsy_machine_recovery(gsy_machine *machine, gsy_action *recovery, void *data) {
+    gsy_phase_set(&machine->walk.recovery, machine->test, "recoveries", recovery, data);
 }
 
 void gsy_machine_rule(gsy_machine *machine, const char *name, gsy_guard *guard_or_null,

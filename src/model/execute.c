@@ -1,6 +1,8 @@
 /* Running a program on the system. */
 #include "model/program.h"
 
+#include "core/fault.h"
+
 #include <string.h>
 
 /* A race on free-running threads shows only now and then, so a replay tries long and hard, and the
@@ -85,14 +87,16 @@ static void run_once(gsy_case *t, void *data) {
         gsy_misuse(t, "only a model's initial state and its generators may draw");
     gsy_system_stop(program);
     if (ending != GSY_RETURNED) gsy_leave(t, ending);
-    if (program->model->is_own_spec && has_rest(program)) gsy_judge_by_replicas(program);
+    /* A replica would not meet the same faults. */
+    if (program->model->is_own_spec && has_rest(program) && !gsy_any_fault_fired(t))
+        gsy_judge_by_replicas(program);
 }
 
 static void run_repeatedly(gsy_case *t, void *data) {
     const gsy_program *program = data;
     const gsy_options *options = &program->model->test->options;
     uint64_t repeats = options->repeats ? options->repeats : SEARCH_REPEATS, patience_ms = 0;
-    if (!gsy_searching(t)) {
+    if (!gsy_exploring(t)) {
         repeats = t->tracing ? UINT64_MAX : GSY_MAX(repeats, SHRINK_REPEATS);
         patience_ms = GSY_MIN(t->tracing ? TRACED_MS : SHRINK_MS, t->timeout_ms / 2);
     }
@@ -104,6 +108,9 @@ static void run_repeatedly(gsy_case *t, void *data) {
         if (!--repeats || gsy_now_ns() > deadline) return;
         gsy_run_deferred(t);
         gsy_arena_rewind(t, mark);
+        t->faults = NULL;
+        t->faultless = false;
+        t->record.aside_length = 0;
     }
 }
 

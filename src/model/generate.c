@@ -78,7 +78,8 @@ static void generate_section(generation *g, program_section section, size_t leas
     gsy_case *t = g->program->t;
     g->section = section;
     size_t steps = least + gsy_scale(gsy_random(&t->random), most - least + 1);
-    gsy_walk_run(t, &g->program->model->walk, g, gsy_searching(t) ? steps : GSY_STEP_LIMIT);
+    if (!gsy_searching(t)) steps = gsy_exploring(t) ? most : GSY_STEP_LIMIT;
+    gsy_walk_run(t, &g->program->model->walk, g, steps);
 }
 
 static void generate_threads(generation *g) {

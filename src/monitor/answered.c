@@ -38,8 +38,8 @@ static size_t *find_request(const request_table *table, uint64_t key) {
 static GSY_COLD void grow_requests(request_table *table) {
     size_t before = table->capacity;
     table->capacity = before ? 2 * before : 16;
-    table->entries = reallocarray(table->entries, table->capacity, sizeof(open_request));
-    if (!table->entries) gsy_out_of_memory();
+    size_t room = 0;
+    GSY_RESERVE(table->entries, room, table->capacity);
     if (!before) table->entries[0] = (open_request){.key = 0};
     free(table->buckets);
     table->buckets = gsy_allocate(table->capacity, sizeof(size_t));

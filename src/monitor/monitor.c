@@ -10,7 +10,7 @@ void gsy_monitor_refuse_(gsy_monitor *monitor, const char *format, ...) {
     if (monitor->error) return;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&monitor->error, format, arguments) < 0) gsy_out_of_memory();
+    monitor->error = gsy_format_list(format, arguments);
     va_end(arguments);
 }
 

@@ -22,7 +22,7 @@ void gsy_spec_part_refuse_(gsy_spec_part *part, const char *format, ...) {
     if (part->error) return;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&part->error, format, arguments) < 0) gsy_out_of_memory();
+    part->error = gsy_format_list(format, arguments);
     va_end(arguments);
 }
 

@@ -165,7 +165,7 @@ void gsy_print_error(const char *format, ...) {
     char *text;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0) gsy_out_of_memory();
+    text = gsy_format_list(format, arguments);
     va_end(arguments);
     print_lines(stderr, "gainsay: ", "         ", text);
     free(text);

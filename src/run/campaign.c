@@ -65,6 +65,8 @@ static void run_cases(gsy_campaign *campaign) {
         supervisor->timeout_ms *= SLOW_REPLAY_FACTOR;
     }
     supervisor->t->max_steps = settings->max_steps;
+    supervisor->t->sweeps = (settings->sweep_faults || campaign->test->options.sweep_faults) &&
+                            !campaign->test->options.exhaustive;
     supervisor->t->timeout_ms = supervisor->timeout_ms;
     supervisor->tick = until_interrupted;
     if (gsy_has_leak_checker() && !supervisor->channel->checks_leaks)

@@ -19,7 +19,7 @@ typedef struct {
     const char *replay, *database, *observe, *shard, *known_path;
     char *known; /* the text of that file */
     gsy_outputs outputs;
-    bool has_seed, keep_going, isolate, no_fork, no_database, list, help, version;
+    bool has_seed, keep_going, sweep_faults, isolate, no_fork, no_database, list, help, version;
     char *carried; /* the flags that a replay needs too, quoted for a shell */
 } gsy_settings;
 

@@ -43,6 +43,8 @@ static const command_flag standard_flags[] = {
      UINT32_MAX, true},
     {"shrink-time", "SECONDS", "time to shrink each failure (default 60)",
      SETTING(FLAG_SECONDS, shrink_seconds)},
+    {"sweep-faults", NULL, "fail each fault point of each case in turn",
+     SETTING(FLAG_SWITCH, sweep_faults)},
     {"isolate", NULL, "run each case in a fresh process", SETTING(FLAG_SWITCH, isolate)},
     {"replay", "FILE", "run one saved case exactly once", SETTING(FLAG_TEXT, replay)},
     {"no-fork", NULL, "run cases in this process, for a debugger", SETTING(FLAG_SWITCH, no_fork)},

@@ -31,9 +31,6 @@ static struct {
     void *data;
     gsy_ending ending;
     gsy_schedule *schedule;
-    size_t numbered_nodes, step_count;
-    uint32_t *planned_numbers; /* by a step's number, the one that it had in the plan */
-    size_t planned_capacity;
     const gsy_node **thread_steps; /* by a thread's number, the step that it is in */
     size_t thread_capacity;
 } scheduled_case;
@@ -57,7 +54,8 @@ static void follow_switch(void *context, const gsy_moment *next, gsy_switch_reas
     gsy_doing(t, GSY_IN_STEP, step->label);
 }
 
-static GSY_NORETURN_ void stop_for_deadlock(gsy_case *t, gsy_fault fault, const char *summary) {
+static GSY_NORETURN_ void stop_for_deadlock(gsy_case *t, gsy_thread_error fault,
+                                            const char *summary) {
     char message[GSY_MESSAGE_SIZE] = "";
     FILE *out = fmemopen(message, sizeof message - 1, "w");
     if (!out) gsy_out_of_memory();
@@ -72,7 +70,8 @@ static GSY_NORETURN_ void stop_for_deadlock(gsy_case *t, gsy_fault fault, const 
     gsy_stop(t, GSY_FAILED_DEADLOCK, gsy_hash(fault, cycle), message);
 }
 
-static GSY_NORETURN_ void stop_for_access(gsy_case *t, gsy_fault fault, const char *summary) {
+static GSY_NORETURN_ void stop_for_access(gsy_case *t, gsy_thread_error fault,
+                                          const char *summary) {
     char message[GSY_MESSAGE_SIZE];
     char *place = t->tracing ? gsy_locate_code((uintptr_t)gsy_self->next.site - 1) : NULL;
     snprintf(message, sizeof message, "%s%s%s", summary, place ? ", at " : "", place ? place : "");
@@ -80,7 +79,7 @@ static GSY_NORETURN_ void stop_for_access(gsy_case *t, gsy_fault fault, const ch
     gsy_stop(t, GSY_FAILED_CHECK, gsy_hash(fault, 0), message);
 }
 
-static void stop_for_fault(void *t, gsy_fault fault, const char *message) {
+static void stop_for_fault(void *t, gsy_thread_error fault, const char *message) {
     if (fault == GSY_FAULT_MISUSE) gsy_misuse(t, "%s", message);
     if (fault == GSY_FAULT_DEADLOCK || fault == GSY_FAULT_LIVELOCK)
         stop_for_deadlock(t, fault, message);
@@ -230,32 +229,15 @@ static void leave_scheduled(gsy_case *t, gsy_ending ending) {
     gsy_schedule_interrupt();
 }
 
-/* A step's value is its number in the last recording, which the shrinker carries along with it. */
-static void number_steps(gsy_case *t) {
-    for (; scheduled_case.numbered_nodes < gsy_recorded(t); scheduled_case.numbered_nodes++) {
-        gsy_node *node = &t->nodes[scheduled_case.numbered_nodes];
-        if (node->kind != GSY_NODE_STEP || node->flags & GSY_FLAG_REJECTED) continue;
-        size_t number = ++scheduled_case.step_count;
-        if (!gsy_searching(t)) {
-            GSY_ARENA_RESERVE(t, scheduled_case.planned_numbers, scheduled_case.planned_capacity,
-                              number + 1);
-            scheduled_case.planned_numbers[number] = (uint32_t)(node->value ? node->value : number);
-        }
-        node->value = number;
-    }
-}
-
 static void begin_command(gsy_case *t, size_t step) {
     uint32_t thread = gsy_self->number;
     scheduled_case.schedule->switched = follow_switch;
-    number_steps(t);
+    gsy_current_step(t);
     if (thread >= scheduled_case.thread_capacity)
         GSY_ARENA_RESERVE(t, scheduled_case.thread_steps, scheduled_case.thread_capacity,
                           thread + 1);
     scheduled_case.thread_steps[thread] = &t->nodes[step];
-    uint32_t number = (uint32_t)t->nodes[step].value;
-    gsy_schedule_command(number,
-                         gsy_searching(t) ? number : scheduled_case.planned_numbers[number]);
+    gsy_schedule_command((uint32_t)t->nodes[step].value, (uint32_t)t->nodes[step].max);
 }
 
 static const char *ask_for_real_threads(const char *value, void *data) {

@@ -7,6 +7,8 @@
  * some lock-free code reads a node that may have been freed and then discards what it read. */
 #include "sched/thread.h"
 
+#include "core/fault.h"
+
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +76,7 @@ void *gsy_scheduled_malloc(size_t size) {
     if (!is_kept_size(size)) return malloc(size);
     uint32_t size_class = (uint32_t)(size + HEAP_GRAIN - 1) / HEAP_GRAIN;
     if (run_heap.latest_freed[size_class]) {
+        if (gsy_counted_heap && gsy_counted_heap->refuses()) return NULL;
         heap_block *block = &run_heap.blocks[run_heap.latest_freed[size_class] - 1];
         run_heap.latest_freed[size_class] = block->below;
         block->freed = false;

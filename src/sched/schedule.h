@@ -99,7 +99,7 @@ typedef enum {
     GSY_FAULT_DEAD_STACK, /* a thread used the body's local variables after the body returned */
     GSY_FAULT_FREED_MEMORY,
     GSY_FAULT_MISUSE,
-} gsy_fault;
+} gsy_thread_error;
 
 typedef struct gsy_strategy gsy_strategy;
 
@@ -118,7 +118,7 @@ typedef struct {
     void (*stepped)(void *context, const gsy_moment *moment, gsy_wake wake);
     void (*switched)(void *context, const gsy_moment *next, gsy_switch_reason why, uint32_t to);
     /* If this returns, the run ends. */
-    void (*fault)(void *context, gsy_fault fault, const char *message);
+    void (*fault)(void *context, gsy_thread_error fault, const char *message);
     void (*unwind)(void *context); /* see gsy_schedule_interrupt */
 } gsy_schedule;
 

@@ -83,7 +83,7 @@ static GSY_NORETURN_ GSY_COLD void follow_leaver(void) {
     leave_schedule();
 }
 
-void gsy_raise_fault(gsy_fault fault, const char *message) {
+void gsy_raise_fault(gsy_thread_error fault, const char *message) {
     scheduler.schedule->fault(scheduler.schedule->context, fault, message);
     leave_schedule();
 }
@@ -126,7 +126,7 @@ static bool list_threads(gsy_decision *decision) {
 
 /* ---- When nobody can */
 
-static GSY_NORETURN_ GSY_COLD void give_up_on_threads(gsy_fault fault, const char *message) {
+static GSY_NORETURN_ GSY_COLD void give_up_on_threads(gsy_thread_error fault, const char *message) {
     /* Threads that outlive the body may wait for ever, as they may when a process ends. */
     if (scheduler.drain_end) leave_schedule();
     gsy_raise_fault(fault, message);

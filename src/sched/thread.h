@@ -98,7 +98,7 @@ void gsy_admit_thread(gsy_thread *thread);              /* numbers it and makes 
 void gsy_enter_thread(gsy_thread *self);                /* its first act */
 GSY_NORETURN_ void gsy_retire_thread(gsy_thread *self); /* its last */
 void gsy_watch_events(void); /* from now on in this run, for the use of freed memory */
-GSY_NORETURN_ void gsy_raise_fault(gsy_fault fault, const char *message);
+GSY_NORETURN_ void gsy_raise_fault(gsy_thread_error fault, const char *message);
 
 /* ---- explain.c */
 

@@ -49,6 +49,7 @@ static const struct {
     {gsy_pass_swap, 100},
     {gsy_pass_regrow, 250},
     {gsy_pass_route, 1000},
+    {gsy_pass_faults, 3000},
     {pass_of_scheduler, 100000},
 };
 

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool gsy_sim_acts_out_of_turn(gsy_sim_node *node, const char *function) {
     if (node->sim->stopping) return false;
@@ -69,10 +70,9 @@ void gsy_sim_note(gsy_sim_node *node, const char *format, ...) {
     char *text;
     va_list arguments;
     va_start(arguments, format);
-    int size = vasprintf(&text, format, arguments);
+    text = gsy_format_list(format, arguments);
     va_end(arguments);
-    if (size < 0) gsy_out_of_memory();
-    GSY_SIM_TRACE(sim, GSY_SIM_NOTE, node->id, GSY_SIM_NOBODY, 0, NULL, text, (size_t)size);
+    GSY_SIM_TRACE(sim, GSY_SIM_NOTE, node->id, GSY_SIM_NOBODY, 0, NULL, text, strlen(text));
     free(text);
 }
 

@@ -26,7 +26,7 @@ bool gsy_scenario_refuse(gsy_scenario *s, const char *format, ...) {
     if (s->problem) return false;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&s->problem, format, arguments) < 0) gsy_out_of_memory();
+    s->problem = gsy_format_list(format, arguments);
     va_end(arguments);
     return false;
 }

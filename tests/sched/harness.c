@@ -54,7 +54,7 @@ static void on_step(void *unused GSY_UNUSED_, const gsy_moment *moment, gsy_wake
     run_trace = gsy_hash(gsy_hash(run_trace, moment->thread * 4 + wake), (uintptr_t)moment->site);
 }
 
-static void on_fault(void *unused GSY_UNUSED_, gsy_fault fault, const char *message) {
+static void on_fault(void *unused GSY_UNUSED_, gsy_thread_error fault, const char *message) {
     found.faults++;
     found.fault = fault;
     FILE *out = fmemopen(found.explanation, sizeof found.explanation, "w");
@@ -132,7 +132,7 @@ void assert_outcomes(scenario *body, uint64_t outcomes) {
     assert_int_equal(real.trace, sample(body, NULL, 10, false).trace);
 }
 
-void assert_fault(scenario *body, gsy_fault fault, const char *text) {
+void assert_fault(scenario *body, gsy_thread_error fault, const char *text) {
     survey explored = explore(body, 1);
     assert_int_equal(explored.broken_line, 0);
     assert_true(explored.faults > 0);

@@ -12,7 +12,7 @@ typedef struct {
     size_t counts[64];
     size_t runs, faults, broken, abandoned;
     int broken_line;
-    gsy_fault fault;
+    gsy_thread_error fault;
     char explanation[1024]; /* of the last fault */
     uint64_t trace;         /* a hash of every step of every run */
 } survey;
@@ -44,6 +44,6 @@ survey sample(scenario *body, const gsy_strategy *strategy, size_t runs, bool re
 /* Explores and samples on both back ends. All must be sound and see exactly these outcomes. */
 void assert_outcomes(scenario *body, uint64_t outcomes);
 /* Some schedule must end in this fault, explained with this text. */
-void assert_fault(scenario *body, gsy_fault fault, const char *text);
+void assert_fault(scenario *body, gsy_thread_error fault, const char *text);
 
 #endif

@@ -1,0 +1,12 @@
+gainsay_example(log_store SOURCES log_store.c)
+if(NOT TARGET gainsay-faults)
+  return()
+endif()
+gainsay_example(phone_book SOURCES phone_book.c LIBRARIES gainsay-faults)
+
+find_package(SQLite3 QUIET)
+if(SQLite3_FOUND)
+  gainsay_example(sqlite_faults SOURCES sqlite_faults.c LIBRARIES gainsay-faults SQLite::SQLite3)
+else()
+  gainsay_skip("the example of faults in SQLite" "it needs libsqlite3-dev")
+endif()

@@ -1,0 +1,107 @@
+/* Fault points, failing allocations, leaks and power loss. */
+#include "support/verdict.h"
+
+static const char *program;
+
+static verdict run_subject(const char *arguments) {
+    enter_scratch();
+    return judge(BUILD_DIR "/tests/%s --seed 3 %s", program, arguments);
+}
+
+static void assert_passes(const char *arguments) {
+    assert_int_equal(run_subject(arguments).exit_status, 0);
+}
+
+TEST(faults_shrink_to_the_fewest_and_replay) {
+    verdict run = run_subject("two_faults");
+    assert_int_equal(run.steps, 2);
+    assert_int_equal(occurrences(run.trace, "FAULT"), 2);
+    assert_int_equal(occurrences(run.trace, "FAULT: fourth (fault point 4)"), 2);
+    const char *trace = run.trace;
+    assert_string_equal(judge(BUILD_DIR "/tests/%s --replay %s", program, run.file).trace, trace);
+}
+
+TEST(a_fault_lasts_only_on_request) {
+    assert_string_equal(run_subject("lasting").trace,
+                        "FAULT: retry, and from here on (fault point 1)");
+    assert_passes("not_lasting --cases 2000");
+}
+
+TEST(faults_fire_only_in_steps) { assert_passes("only_in_steps --cases 500"); }
+
+TEST(a_sweep_fails_each_point_once_and_ends) {
+    assert_int_equal(run_subject("swept").cases, 41);
+    const char *expected = "";
+    for (int i = 1; i <= 40; i++)
+        expected = formatted("%s%d ", expected, i);
+    assert_string_equal(read_file("points"), expected);
+}
+
+TEST(a_sweep_reaches_any_point) {
+    assert_string_equal(run_subject("deep_point --sweep-faults").trace,
+                        "FAULT: point (fault point 2718)");
+}
+
+TEST(each_of_the_malloc_family_fails) { assert_passes("family"); }
+
+TEST(an_unchecked_allocation_is_found) {
+    assert_string_equal(run_subject("unchecked").trace, "FAULT: malloc (fault point 1)");
+}
+
+TEST(allocations_fail_only_where_asked_and_never_in_the_engine) {
+    assert_passes("only_when_asked");
+    assert_passes("engine_is_spared");
+    assert_string_equal(run_subject("check_inside_block").trace, "text=\"a\"");
+}
+
+TEST(a_leak_is_shrunk_and_placed) {
+    verdict run = run_subject("leaks");
+    assert_string_equal(run.kind, "leak");
+    assert_string_equal(run.trace, "x=500");
+    assert_contains(run.out, "lose_a_block");
+}
+
+TEST(caches_are_no_leak) { assert_passes("caches"); }
+
+TEST(power_loss_abandons_the_body_and_its_memory) { assert_passes("abandons"); }
+
+TEST(recovery_can_lose_power_too) {
+    assert_string_equal(run_subject("loses_power_twice").trace,
+                        "1 work FAULT: working (fault point 1) POWER LOST "
+                        "FAULT: recovering (fault point 2) POWER LOST");
+}
+
+TEST(power_loss_with_no_recovery_is_misuse) {
+    verdict run = run_subject("has_no_recovery");
+    assert_int_equal(run.exit_status, 2);
+    assert_contains(run.err, "GSY_RECOVERY");
+}
+
+TEST(allocations_fail_under_the_scheduler) {
+    verdict run = judge(BUILD_DIR "/tests/fault_threads --seed 3 --no-db");
+    assert_string_equal(run.kind, "deadlock");
+    assert_int_equal(occurrences(run.out, "FAULT: malloc"), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(faults_shrink_to_the_fewest_and_replay),
+        cmocka_unit_test(a_fault_lasts_only_on_request),
+        cmocka_unit_test(faults_fire_only_in_steps),
+        cmocka_unit_test(a_sweep_fails_each_point_once_and_ends),
+        cmocka_unit_test(a_sweep_reaches_any_point),
+        cmocka_unit_test(each_of_the_malloc_family_fails),
+        cmocka_unit_test(an_unchecked_allocation_is_found),
+        cmocka_unit_test(allocations_fail_only_where_asked_and_never_in_the_engine),
+        cmocka_unit_test(a_leak_is_shrunk_and_placed),
+        cmocka_unit_test(caches_are_no_leak),
+        cmocka_unit_test(power_loss_abandons_the_body_and_its_memory),
+        cmocka_unit_test(recovery_can_lose_power_too),
+        cmocka_unit_test(power_loss_with_no_recovery_is_misuse),
+        cmocka_unit_test(allocations_fail_under_the_scheduler),
+    };
+    program = "fault_subjects";
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    program = "fault_subjects_asan";
+    return failed + cmocka_run_group_tests(tests, NULL, NULL);
+}

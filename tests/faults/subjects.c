@@ -1,0 +1,173 @@
+/* Tests for faults.c to run, with and without ASan. */
+#include <gainsay/faults.h>
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): they leak on purpose */
+
+/* ---- Fault points */
+
+GSY_MACHINE(two_faults, int);
+GSY_RULE(two_faults, idle) { gsy_fault("harmless"); }
+GSY_RULE(two_faults, work) {
+    for (int i = 0; i < 5; i++)
+        *self += gsy_fault(i == 3 ? "fourth" : "harmless") && i == 3;
+    GSY_CHECK(t, *self < 2);
+}
+
+static int failures_in_a_row(void) {
+    int tries = 0;
+    while (tries < 1000 && gsy_fault("retry"))
+        tries++;
+    return tries;
+}
+GSY_TEST(lasting, .lasting_faults = true) { GSY_CHECK(t, failures_in_a_row() < 1000); }
+GSY_TEST(not_lasting) { GSY_CHECK(t, failures_in_a_row() < 1000); }
+
+GSY_MACHINE(only_in_steps, int);
+GSY_SETUP(only_in_steps) { GSY_CHECK(t, !gsy_fault("setup")); }
+GSY_TEARDOWN(only_in_steps) { GSY_CHECK(t, !gsy_fault("teardown")); }
+GSY_INVARIANT(only_in_steps, calm) { GSY_CHECK(t, !gsy_fault("invariant")); }
+GSY_RULE(only_in_steps, work) {
+    GSY_CHECK(t, !gsy_fault_fired(t));
+    bool fired = gsy_fault("step");
+    GSY_CHECK_EQ(t, gsy_fault_fired(t), fired);
+    gsy_sometimes(t, "fired", fired);
+}
+
+GSY_TEST(swept, .sweep_faults = true) {
+    FILE *log = fopen("points", "a");
+    for (int i = 1; i <= 40; i++)
+        if (gsy_fault("point")) fprintf(log, "%d ", i);
+    fclose(log);
+}
+
+GSY_TEST(deep_point) {
+    for (int i = 1; i <= 3000; i++)
+        GSY_CHECK(t, !gsy_fault("point") || i != 2718);
+}
+
+/* ---- Allocations */
+
+static void *allocate_by(size_t function) {
+    void *memory = NULL;
+    switch (function) {
+    case 0: return malloc(10);
+    case 1: return calloc(2, 5);
+    case 2: return realloc(NULL, 10);
+    case 3: return reallocarray(NULL, 2, 5);
+    case 4: return aligned_alloc(64, 64);
+    case 5: return memalign(64, 10);
+    case 6: return strdup("text");
+    case 7: return strndup("text", 2);
+    default: errno = posix_memalign(&memory, 64, 10); return memory;
+    }
+}
+
+GSY_TEST(family, .cases = 3000) {
+    size_t function = gsy_uint(t, "function", 0, 8);
+    void *memory = NULL;
+    GSY_FAILING_ALLOCATIONS(t) { memory = allocate_by(function); }
+    GSY_CHECK_EQ(t, memory == NULL, gsy_fault_fired(t));
+    GSY_CHECK(t, memory || errno == ENOMEM);
+    gsy_sometimes(t, (char[]){(char)('0' + function), 0}, !memory);
+    free(memory);
+}
+
+GSY_TEST(unchecked) {
+    GSY_FAILING_ALLOCATIONS(t) {
+        char *volatile memory = malloc(10);
+        memory[0] = 1;
+        free(memory);
+    }
+}
+
+/* A rejected step leaves its block without running to its end. */
+GSY_MACHINE(only_when_asked, int, .cases = 2000);
+GSY_RULE(only_when_asked, rejected) {
+    GSY_FAILING_ALLOCATIONS(t) { gsy_assume(t, gsy_bool(t, "stay")); }
+}
+GSY_RULE(only_when_asked, plain) {
+    void *memory = malloc(10);
+    GSY_CHECK(t, memory);
+    free(memory);
+}
+
+GSY_TEST(engine_is_spared, .cases = 2000) {
+    GSY_FAILING_ALLOCATIONS(t) {
+        gsy_pool *pool = gsy_pool_new(t, "pool");
+        GSY_EACH (t, "items", 0, 300) {
+            gsy_pool_add(pool, gsy_text(t, "text", 0, 100));
+        }
+        gsy_alloc(t, 1 << 18);
+        gsy_label(t, "label");
+        gsy_note(t, "%5000d", 1);
+    }
+    GSY_CHECK(t, !gsy_fault_fired(t));
+}
+
+GSY_TEST(check_inside_block) {
+    GSY_FAILING_ALLOCATIONS(t) { GSY_CHECK_TEXT(t, gsy_text_from(t, "text", "ab", 0, 5), ""); }
+}
+
+/* ---- Leaks */
+
+static void *volatile lost;
+
+static __attribute__((noinline)) void lose_a_block(void) {
+    lost = malloc(24);
+    lost = NULL;
+}
+
+GSY_TEST(leaks) {
+    if (gsy_int(t, "x", 0, 1000) >= 500) lose_a_block();
+}
+
+GSY_TEST(caches, .cases = 3000) {
+    static void *by_key[1000], *latest[500];
+    static size_t next;
+    int64_t key = gsy_int(t, "key", 0, 999);
+    if (!by_key[key]) by_key[key] = malloc(8);
+    free(latest[next % 500]);
+    latest[next++ % 500] = malloc(8);
+    printf("stdio has a buffer\n");
+}
+
+/* ---- Power loss */
+
+static void lose_power_or_not(gsy_case *t, void *progress) {
+    (void)t;
+    void *memory = malloc(8);
+    if (gsy_fault("power")) gsy_lose_power();
+    free(memory);
+    *(int *)progress = 1;
+}
+
+GSY_TEST(abandons, .cases = 200) {
+    int progress = 0;
+    bool powered = gsy_stays_powered(t, lose_power_or_not, &progress);
+    GSY_CHECK_EQ(t, powered, progress);
+    gsy_sometimes(t, "lost", !powered);
+    gsy_sometimes(t, "kept", powered);
+}
+
+GSY_MACHINE(loses_power_twice, int);
+GSY_RULE(loses_power_twice, work) {
+    *self = 0;
+    if (gsy_fault("working")) gsy_lose_power();
+}
+GSY_RECOVERY(loses_power_twice) {
+    GSY_CHECK(t, ++*self == 1);
+    if (gsy_fault("recovering")) gsy_lose_power();
+}
+
+GSY_MACHINE(has_no_recovery, int);
+GSY_RULE(has_no_recovery, work) { gsy_lose_power(); }
+
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
+
+int main(int argc, char **argv) { return gsy_main(argc, argv); }
