@@ -6,24 +6,24 @@ enum { PERIOD_MS = 10, PINGS = 300000, ROUNDS = 5 };
 
 static uint64_t events;
 
-static void start(gsy_sim_node *node, void *self) {
+static void start(gsy_sim *sim, void *self) {
     (void)self;
-    gsy_sim_set_timer(node, 0, gsy_sim_random(node, 1, PERIOD_MS));
+    gsy_sim_set_timer(sim, 0, gsy_sim_random(sim, 1, PERIOD_MS));
 }
 
-static void ping(gsy_sim_node *node, void *self, uint64_t timer) {
+static void ping(gsy_sim *sim, void *self, uint64_t timer) {
     (void)self;
     uint64_t message[4] = {1};
-    int count = gsy_sim_node_count(gsy_sim_of(node));
-    int to = (int)gsy_sim_random(node, 0, (uint64_t)count - 2);
-    gsy_sim_send(node, to + (to >= gsy_sim_id(node)), message, sizeof message);
-    gsy_sim_set_timer(node, timer, PERIOD_MS);
+    int count = gsy_sim_node_count(sim);
+    int to = (int)gsy_sim_random(sim, 0, (uint64_t)count - 2);
+    gsy_sim_send(sim, to + (to >= gsy_sim_id(sim)), message, sizeof message);
+    gsy_sim_set_timer(sim, timer, PERIOD_MS);
     events++;
 }
 
-static void reply(gsy_sim_node *node, void *self, int from, const void *bytes, size_t size) {
+static void reply(gsy_sim *sim, void *self, int from, const void *bytes, size_t size) {
     uint64_t message[4] = {0};
-    if (*(const uint64_t *)bytes) gsy_sim_send(node, from, message, size);
+    if (*(const uint64_t *)bytes) gsy_sim_send(sim, from, message, size);
     ++*(uint64_t *)self;
     events++;
 }

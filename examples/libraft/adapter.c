@@ -6,17 +6,17 @@
 enum { CLOCK_EPOCH_MS = 1000000000 }; /* keeps a skewed clock above zero */
 
 /* ---- Memory. raft_close is graceful, so a crash abandons the server, and all that libraft has
- * allocated goes with the node's memory. libraft has one heap, which follows the running node. */
+ * allocated goes with the node's memory. */
 
-static void *heap_malloc(void *node, size_t size) { return gsy_sim_alloc(node, size); }
-static void heap_free(void *node, void *memory) { gsy_sim_release(node, memory); }
+static void *heap_malloc(void *sim, size_t size) { return gsy_sim_alloc(sim, size); }
+static void heap_free(void *sim, void *memory) { gsy_sim_release(sim, memory); }
 
-static void *heap_calloc(void *node, size_t count, size_t size) {
-    return gsy_sim_alloc(node, count * size);
+static void *heap_calloc(void *sim, size_t count, size_t size) {
+    return gsy_sim_alloc(sim, count * size);
 }
 
-static void *heap_realloc(void *node, void *memory, size_t size) {
-    return gsy_sim_realloc(node, memory, size);
+static void *heap_realloc(void *sim, void *memory, size_t size) {
+    return gsy_sim_realloc(sim, memory, size);
 }
 
 /* Only libraft's own disk code, which is not used here, asks for aligned memory. */
@@ -27,7 +27,7 @@ static struct raft_heap heap = {
 
 static struct server *enter(void *self) {
     struct server *server = self;
-    heap.data = server->node;
+    heap.data = server->sim;
     raft_heap_set(&heap);
     return server;
 }
@@ -36,9 +36,9 @@ static void note_progress(struct server *server) {
     static const char *const states[] = {"shuts down", "follows", "stands for election", "leads"};
     const struct raft *raft = &server->raft;
     if (raft->state != server->noted_state)
-        gsy_sim_note(server->node, "%s in term %llu", states[raft->state], raft->current_term);
+        gsy_sim_note(server->sim, "%s in term %llu", states[raft->state], raft->current_term);
     if (raft->state == RAFT_LEADER && raft->commit_index != server->noted_commit)
-        gsy_sim_note(server->node, "as leader of term %llu, commits up to index %llu",
+        gsy_sim_note(server->sim, "as leader of term %llu, commits up to index %llu",
                      raft->current_term, raft->commit_index);
     server->noted_state = raft->state;
     server->noted_commit = raft->commit_index;
@@ -69,7 +69,7 @@ static int io_start(struct raft_io *io, unsigned tick_ms, raft_io_tick_cb tick,
     server->tick = tick;
     server->receive = receive;
     server->tick_ms = tick_ms;
-    gsy_sim_set_timer(server->node, 0, tick_ms);
+    gsy_sim_set_timer(server->sim, 0, tick_ms);
     return 0;
 }
 
@@ -89,14 +89,14 @@ static int io_send(struct raft_io *io, struct raft_io_send *request,
 /* libraft's clock is monotonic, so a skew backward stops it for a while. */
 static raft_time io_time(struct raft_io *io) {
     struct server *server = io->impl;
-    raft_time now = CLOCK_EPOCH_MS + (raft_time)gsy_sim_clock_ms(server->node);
+    raft_time now = CLOCK_EPOCH_MS + (raft_time)gsy_sim_clock_ms(server->sim);
     if (now > server->latest_time) server->latest_time = now;
     return server->latest_time;
 }
 
 static int io_random(struct raft_io *io, int min, int max) {
     const struct server *server = io->impl;
-    return (int)gsy_sim_random(server->node, (uint64_t)min, (uint64_t)max);
+    return (int)gsy_sim_random(server->sim, (uint64_t)min, (uint64_t)max);
 }
 
 /* ---- The state machine. An entry is the number of the request that made it. */
@@ -130,10 +130,10 @@ static int fsm_restore(struct raft_fsm *fsm, struct raft_buffer *buffer) {
 
 /* ---- The node */
 
-static void open_server(gsy_sim_node *node, struct server *server) {
-    raft_id id = (raft_id)gsy_sim_id(node) + 1;
-    server->node = node;
-    server->options = gsy_sim_data(gsy_sim_of(node));
+static void open_server(gsy_sim *sim, struct server *server) {
+    raft_id id = (raft_id)gsy_sim_id(sim) + 1;
+    server->sim = sim;
+    server->options = gsy_sim_data(sim);
     server->noted_state = RAFT_FOLLOWER;
     server->io = (struct raft_io){.version = 1,
                                   .impl = server,
@@ -150,7 +150,7 @@ static void open_server(gsy_sim_node *node, struct server *server) {
                                     .restore = fsm_restore};
     connect_disk(&server->io);
     enter(server);
-    GSY_CHECK_EQ(gsy_sim_case(gsy_sim_of(node)),
+    GSY_CHECK_EQ(gsy_sim_case(sim),
                  raft_init(&server->raft, &server->io, &server->fsm, id, server_address(id)), 0);
     if (!server->options->snapshot_threshold) return;
     raft_set_snapshot_threshold(&server->raft, server->options->snapshot_threshold);
@@ -158,16 +158,16 @@ static void open_server(gsy_sim_node *node, struct server *server) {
 }
 
 static void start_server(struct server *server) {
-    GSY_CHECK_EQ(gsy_sim_case(gsy_sim_of(server->node)), raft_start(&server->raft), 0);
+    GSY_CHECK_EQ(gsy_sim_case(server->sim), raft_start(&server->raft), 0);
     leave(server, 0);
 }
 
-static void on_start(gsy_sim_node *node, void *self) {
+static void on_start(gsy_sim *sim, void *self) {
     struct server *server = self;
-    gsy_case *t = gsy_sim_case(gsy_sim_of(node));
-    raft_id count = (raft_id)gsy_sim_node_count(gsy_sim_of(node));
+    gsy_case *t = gsy_sim_case(sim);
+    raft_id count = (raft_id)gsy_sim_node_count(sim);
     GSY_CHECK(t, count <= SERVER_LIMIT);
-    open_server(node, server);
+    open_server(sim, server);
     struct raft_configuration all;
     raft_configuration_init(&all);
     for (raft_id id = 1; id <= count; id++)
@@ -177,25 +177,25 @@ static void on_start(gsy_sim_node *node, void *self) {
     start_server(server);
 }
 
-static void on_recover(gsy_sim_node *node, void *self) {
-    open_server(node, self);
+static void on_recover(gsy_sim *sim, void *self) {
+    open_server(sim, self);
     start_server(self);
 }
 
-static void on_stop(gsy_sim_node *node, void *self) {
-    (void)node, (void)self;
+static void on_stop(gsy_sim *sim, void *self) {
+    (void)sim, (void)self;
     raft_heap_set_default();
 }
 
-static void on_timer(gsy_sim_node *node, void *self, uint64_t timer) {
+static void on_timer(gsy_sim *sim, void *self, uint64_t timer) {
     struct server *server = enter(self);
-    gsy_sim_set_timer(node, timer, server->tick_ms);
+    gsy_sim_set_timer(sim, timer, server->tick_ms);
     server->tick(&server->io);
     leave(server, 1);
 }
 
-static void on_message(gsy_sim_node *node, void *self, int from, const void *bytes, size_t size) {
-    (void)node;
+static void on_message(gsy_sim *sim, void *self, int from, const void *bytes, size_t size) {
+    (void)sim;
     struct server *server = enter(self);
     struct raft_message message;
     take_message(bytes, size, from, &message);
@@ -203,15 +203,15 @@ static void on_message(gsy_sim_node *node, void *self, int from, const void *byt
     leave(server, 1);
 }
 
-static void on_synced(gsy_sim_node *node, void *self, uint64_t tag) {
-    (void)node, (void)tag;
+static void on_synced(gsy_sim *sim, void *self, uint64_t tag) {
+    (void)sim, (void)tag;
     complete_disk_request(enter(self));
     leave(self, 1);
 }
 
 struct proposal {
     struct raft_apply apply;
-    gsy_sim_node *node;
+    gsy_sim *sim;
     uint64_t request;
 };
 
@@ -219,27 +219,26 @@ static void on_applied(struct raft_apply *apply, int status, void *result) {
     (void)result;
     struct proposal *proposal = apply->data;
     if (status)
-        gsy_sim_give_up(proposal->node, proposal->request);
+        gsy_sim_give_up(proposal->sim, proposal->request);
     else
-        gsy_sim_answer(proposal->node, proposal->request, NULL, 0);
+        gsy_sim_answer(proposal->sim, proposal->request, NULL, 0);
     raft_free(proposal);
 }
 
-static void on_command(gsy_sim_node *node, void *self, uint64_t request, const char *bytes,
-                       size_t size) {
+static void on_command(gsy_sim *sim, void *self, uint64_t request, const char *bytes, size_t size) {
     (void)bytes, (void)size;
     struct server *server = enter(self);
     if (raft_state(&server->raft) != RAFT_LEADER) {
-        gsy_sim_refuse(node, request);
+        gsy_sim_refuse(sim, request);
         return;
     }
     struct proposal *proposal = raft_malloc(sizeof *proposal);
     struct raft_buffer entry = {raft_malloc(sizeof request), sizeof request};
-    *proposal = (struct proposal){.apply.data = proposal, .node = node, .request = request};
+    *proposal = (struct proposal){.apply.data = proposal, .sim = sim, .request = request};
     memcpy(entry.base, &request, sizeof request);
-    GSY_CHECK_EQ(gsy_sim_case(gsy_sim_of(node)),
+    GSY_CHECK_EQ(gsy_sim_case(sim),
                  raft_apply(&server->raft, &proposal->apply, &entry, 1, on_applied), 0);
-    gsy_sim_note(node, "appends request %llu at index %llu in term %llu", (raft_index)request,
+    gsy_sim_note(sim, "appends request %llu at index %llu in term %llu", (raft_index)request,
                  raft_last_index(&server->raft), server->raft.current_term);
     leave(server, 0);
 }

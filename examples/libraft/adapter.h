@@ -23,7 +23,7 @@ struct server {
     struct raft raft;
     struct raft_io io;
     struct raft_fsm fsm;
-    gsy_sim_node *node;
+    gsy_sim *sim;
     struct cluster_options *options;
     raft_io_tick_cb tick;
     raft_io_recv_cb receive;
@@ -63,7 +63,7 @@ void take_snapshot(const char *from, struct raft_snapshot *snapshot);
 
 void send_message(struct server *server, const struct raft_message *message);
 void take_message(const char *bytes, size_t size, int from, struct raft_message *message);
-void describe_message(FILE *out, const void *bytes, size_t size);
+void describe_message(FILE *out, const void *bytes, size_t size, void *data);
 const char *server_address(raft_id id);
 
 void connect_disk(struct raft_io *io);

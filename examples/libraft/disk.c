@@ -33,7 +33,7 @@ static struct record *new_record(enum record_type type, size_t size, uint64_t a,
 static void write_record(struct server *server, struct record *record) {
     size_t *end = record->type == VOTE ? &server->vote_end : &server->log_end;
     record->checksum = checksum_of(record);
-    gsy_sim_write(server->node, record->type == VOTE ? "vote" : "log", *end, record,
+    gsy_sim_write(server->sim, record->type == VOTE ? "vote" : "log", *end, record,
                   sizeof *record + record->size);
     *end += sizeof *record + record->size;
     raft_free(record);
@@ -42,11 +42,11 @@ static void write_record(struct server *server, struct record *record) {
 /* Returns NULL if there is no whole record there. */
 static struct record *read_record(struct server *server, const char *file, size_t at) {
     struct record head;
-    if (gsy_sim_read(server->node, file, at, &head, sizeof head) < sizeof head) return NULL;
-    if (head.size > gsy_sim_file_size(server->node, file) - at - sizeof head || head.size % 8)
+    if (gsy_sim_read(server->sim, file, at, &head, sizeof head) < sizeof head) return NULL;
+    if (head.size > gsy_sim_file_size(server->sim, file) - at - sizeof head || head.size % 8)
         return NULL;
     struct record *record = raft_malloc(sizeof head + head.size);
-    gsy_sim_read(server->node, file, at, record, sizeof head + head.size);
+    gsy_sim_read(server->sim, file, at, record, sizeof head + head.size);
     if (record->checksum == checksum_of(record)) return record;
     raft_free(record);
     return NULL;
@@ -54,8 +54,8 @@ static struct record *read_record(struct server *server, const char *file, size_
 
 /* Whole records may lie beyond a hole, and must not come back once it is filled. */
 static void cut_tail(struct server *server, const char *file, size_t end) {
-    if (gsy_sim_file_size(server->node, file) > end) gsy_sim_truncate(server->node, file, end);
-    gsy_sim_sync_now(server->node, file);
+    if (gsy_sim_file_size(server->sim, file) > end) gsy_sim_truncate(server->sim, file, end);
+    gsy_sim_sync_now(server->sim, file);
 }
 
 /* ---- The term and the vote, which must be durable on return */
@@ -63,7 +63,7 @@ static void cut_tail(struct server *server, const char *file, size_t end) {
 static int set_vote(struct raft_io *io, raft_id candidate) {
     struct server *server = io->impl;
     write_record(server, new_record(VOTE, 0, server->term, candidate));
-    gsy_sim_sync_now(server->node, "vote");
+    gsy_sim_sync_now(server->sim, "vote");
     return 0;
 }
 
@@ -80,7 +80,7 @@ static void await_sync(struct server *server, struct pending request) {
     *pending = request;
     *(server->first_pending ? &server->last_pending->next : &server->first_pending) = pending;
     server->last_pending = pending;
-    gsy_sim_sync(server->node, "log", 0);
+    gsy_sim_sync(server->sim, "log", 0);
 }
 
 static void write_entries(struct server *server, const struct raft_entry *entries, size_t count) {
@@ -149,11 +149,11 @@ void complete_disk_request(struct server *server) {
 static int bootstrap(struct raft_io *io, const struct raft_configuration *configuration) {
     struct server *server = io->impl;
     struct raft_entry entry = {.term = 1, .type = RAFT_CHANGE};
-    if (gsy_sim_file_size(server->node, "vote")) return RAFT_CANTBOOTSTRAP;
+    if (gsy_sim_file_size(server->sim, "vote")) return RAFT_CANTBOOTSTRAP;
     int status = raft_configuration_encode(configuration, &entry.buf);
     if (status) return status;
     write_entries(server, &entry, 1);
-    gsy_sim_sync_now(server->node, "log");
+    gsy_sim_sync_now(server->sim, "log");
     raft_free(entry.buf.base);
     return set_term(io, 1);
 }

@@ -13,19 +13,19 @@ struct ledger {
 };
 
 static void check_agreement(struct server *server, raft_index index, uint64_t request) {
-    gsy_sim *sim = gsy_sim_of(server->node);
+    gsy_sim *sim = server->sim;
     struct ledger *ledger = gsy_sim_world(sim);
     gsy_assume(gsy_sim_case(sim), index < POSITIONS);
-    gsy_sim_note(server->node, "applies request %" PRIu64 " at index %llu", request, index);
+    gsy_sim_note(sim, "applies request %" PRIu64 " at index %llu", request, index);
     if (!ledger->requests[index]) {
         ledger->requests[index] = request + 1;
-        ledger->nodes[index] = gsy_sim_id(server->node);
+        ledger->nodes[index] = gsy_sim_id(sim);
     }
     if (ledger->requests[index] != request + 1)
         GSY_FAIL(gsy_sim_case(sim),
                  "at index %llu, node %d applied request %" PRIu64
                  " and node %d applied request %" PRIu64,
-                 index, ledger->nodes[index], ledger->requests[index] - 1, gsy_sim_id(server->node),
+                 index, ledger->nodes[index], ledger->requests[index] - 1, gsy_sim_id(sim),
                  request);
 }
 

@@ -144,7 +144,7 @@ static void send_snapshot(struct server *server, const struct raft_message *mess
     size_t size = sizeof head + snapshot_size(&snapshot);
     char *bytes = memcpy(raft_malloc(size), &head, sizeof head);
     put_snapshot(bytes + sizeof head, &snapshot);
-    gsy_sim_send(server->node, (int)message->server_id - 1, bytes, size);
+    gsy_sim_send(server->sim, (int)message->server_id - 1, bytes, size);
     raft_free(bytes);
 }
 
@@ -160,7 +160,7 @@ void send_message(struct server *server, const struct raft_message *message) {
     char small[SMALL], *bytes = size <= SMALL ? small : raft_malloc(size);
     memcpy(bytes, &head, sizeof head);
     put_entries(bytes + sizeof head, entries, count);
-    gsy_sim_send(server->node, (int)message->server_id - 1, bytes, size);
+    gsy_sim_send(server->sim, (int)message->server_id - 1, bytes, size);
     if (bytes != small) raft_free(bytes);
 }
 
@@ -202,7 +202,8 @@ void take_message(const char *bytes, size_t size, int from, struct raft_message 
     }
 }
 
-void describe_message(FILE *out, const void *bytes, size_t size) {
+void describe_message(FILE *out, const void *bytes, size_t size, void *data) {
+    (void)data;
     struct head h;
     memcpy(&h, bytes, sizeof h);
     fprintf(out, "term %" PRIu64 ", ", h.term);

@@ -25,21 +25,28 @@ typedef struct gsy_case gsy_case;
  *
  *     gsy_options options = GSY_INIT(gsy_options, .cases = 500, .max_steps = 60);
  *
- * C++ takes up to 16 fields, in any order. Names that end in an underscore are not for users. */
+ * C++ takes up to 48 fields, in any order. Names that end in an underscore are not for users. */
 #define GSY_INIT(...) GSY_INIT_(__VA_ARGS__, )
 
 #ifdef __cplusplus
-#define GSY_INIT_(type, ...)                                        \
-    ([&] {                                                          \
-        type gsy_fields_ = type();                                  \
-        gsy_fields_.size = sizeof(type);                            \
-        GSY_SET_16_(__VA_ARGS__, , , , , , , , , , , , , , , , , ); \
-        return gsy_fields_;                                         \
+#define GSY_INIT_(type, ...)                                                                       \
+    ([&] {                                                                                         \
+        type gsy_fields_ = type();                                                                 \
+        gsy_fields_.size = sizeof(type);                                                           \
+        GSY_SET_48_(__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , \
+                    , , , , , , , , , , , , , , , );                                               \
+        return gsy_fields_;                                                                        \
     }())
 #define GSY_SET_(field) (void)(gsy_fields_ field)
 #define GSY_SET_4_(a, b, c, d) GSY_SET_(a), GSY_SET_(b), GSY_SET_(c), GSY_SET_(d)
-#define GSY_SET_16_(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...) \
-    GSY_SET_4_(a, b, c, d), GSY_SET_4_(e, f, g, h), GSY_SET_4_(i, j, k, l), GSY_SET_4_(m, n, o, p)
+#define GSY_SET_12_(a, b, c, d, e, f, g, h, i, j, k, l, ...) \
+    GSY_SET_4_(a, b, c, d), GSY_SET_4_(e, f, g, h), GSY_SET_4_(i, j, k, l)
+#define GSY_SET_PAST_12_(a, b, c, d, e, f, g, h, i, j, k, l, ...) GSY_SET_12_(__VA_ARGS__)
+#define GSY_SET_24_(...) GSY_SET_12_(__VA_ARGS__), GSY_SET_PAST_12_(__VA_ARGS__)
+#define GSY_SET_PAST_24_(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, \
+                         ...)                                                                    \
+    GSY_SET_24_(__VA_ARGS__)
+#define GSY_SET_48_(...) GSY_SET_24_(__VA_ARGS__), GSY_SET_PAST_24_(__VA_ARGS__)
 #else
 #define GSY_INIT_(type, ...) ((type){.size = sizeof(type), __VA_ARGS__})
 #endif

@@ -10,7 +10,7 @@
  *
  * Nodes are numbered from 0. Times are virtual, count from the start and never decrease. Steps at
  * one time happen in the order given, before anything else that is due then. Nothing here returns
- * NULL for a scenario: it keeps its first mistake for gsy_scenario_problem, and will not run. */
+ * NULL for a scenario: it keeps its first mistake for gsy_scenario_error, and will not run. */
 #ifndef GAINSAY_SCENARIO_H
 #define GAINSAY_SCENARIO_H
 
@@ -110,7 +110,7 @@ typedef struct gsy_sim_event {
     size_t size;
 } gsy_sim_event;
 
-/* ---- Building. Each step returns false if the scenario now has a problem. */
+/* ---- Building */
 
 /* `config` may be NULL. Free the result with gsy_scenario_free, which also takes NULL. */
 GSY_API gsy_scenario *gsy_scenario_new(const gsy_scenario_config *config);
@@ -122,47 +122,48 @@ GSY_API void gsy_scenario_free(gsy_scenario *s);
 GSY_API int gsy_scenario_role(gsy_scenario *s, const char *name);
 
 /* A client gives the node a command of up to 1 MiB, which is copied. */
-GSY_API bool gsy_scenario_command(gsy_scenario *s, uint64_t at_ms, int node, const void *bytes,
+GSY_API void gsy_scenario_command(gsy_scenario *s, uint64_t at_ms, int node, const void *bytes,
                                   size_t size);
 
 /* A crash loses the node's memory and timers, and may lose or tear what it has not synced. The
  * second form waits for the node's next write or truncation; a restart before that calls it off. */
-GSY_API bool gsy_scenario_crash(gsy_scenario *s, uint64_t at_ms, int node);
-GSY_API bool gsy_scenario_crash_at_write(gsy_scenario *s, uint64_t at_ms, int node);
-GSY_API bool gsy_scenario_restart(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API void gsy_scenario_crash(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API void gsy_scenario_crash_at_write(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API void gsy_scenario_restart(gsy_scenario *s, uint64_t at_ms, int node);
 
 /* A suspended node keeps its state. All that is due to it is held, then released in order. */
-GSY_API bool gsy_scenario_suspend(gsy_scenario *s, uint64_t at_ms, int node);
-GSY_API bool gsy_scenario_resume(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API void gsy_scenario_suspend(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API void gsy_scenario_resume(gsy_scenario *s, uint64_t at_ms, int node);
 
 /* A message is dropped if its way is cut when it is sent or when it would arrive. */
-GSY_API bool gsy_scenario_sever(gsy_scenario *s, uint64_t at_ms, int from, int to,
+GSY_API void gsy_scenario_sever(gsy_scenario *s, uint64_t at_ms, int from, int to,
                                 gsy_sim_ways ways);
-GSY_API bool gsy_scenario_reconnect(gsy_scenario *s, uint64_t at_ms, int from, int to,
+GSY_API void gsy_scenario_reconnect(gsy_scenario *s, uint64_t at_ms, int from, int to,
                                     gsy_sim_ways ways);
 
 /* `groups` is like "0 1 | 2"; any nodes left out form one more group. To isolate is to partition
  * one node from the rest. Both replace the last partition. Healing also reconnects every link. */
-GSY_API bool gsy_scenario_partition(gsy_scenario *s, uint64_t at_ms, const char *groups);
-GSY_API bool gsy_scenario_isolate(gsy_scenario *s, uint64_t at_ms, int node);
-GSY_API bool gsy_scenario_heal(gsy_scenario *s, uint64_t at_ms);
+GSY_API void gsy_scenario_partition(gsy_scenario *s, uint64_t at_ms, const char *groups);
+GSY_API void gsy_scenario_isolate(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API void gsy_scenario_heal(gsy_scenario *s, uint64_t at_ms);
 
 /* Breaks an ordered connection: each direction loses a tail of what is in flight. */
-GSY_API bool gsy_scenario_break(gsy_scenario *s, uint64_t at_ms, int node, int peer);
+GSY_API void gsy_scenario_break(gsy_scenario *s, uint64_t at_ms, int node, int peer);
 
 /* From now on the node's clock is this far ahead of true time. Its timers are not affected. */
-GSY_API bool gsy_scenario_skew(gsy_scenario *s, uint64_t at_ms, int node, int64_t offset_ms);
+GSY_API void gsy_scenario_skew(gsy_scenario *s, uint64_t at_ms, int node, int64_t offset_ms);
 
 /* ---- Reading. What is returned belongs to the scenario, until it is changed or freed. */
 
 /* NULL if it is well formed: nothing was out of order or out of range, and each restart and resume
  * follows a crash or suspend of its own, of the same node or role. */
-GSY_API const char *gsy_scenario_problem(const gsy_scenario *s);
+GSY_API const char *gsy_scenario_error(const gsy_scenario *s);
 
+/* A step or a role that it does not have is NULL. */
 GSY_API const gsy_scenario_config *gsy_scenario_config_of(const gsy_scenario *s);
 GSY_API size_t gsy_scenario_step_count(const gsy_scenario *s);
-GSY_API const gsy_sim_event *gsy_scenario_step(const gsy_scenario *s, size_t index); /* or NULL */
-GSY_API const char *gsy_scenario_role_name(const gsy_scenario *s, int node);         /* or NULL */
+GSY_API const gsy_sim_event *gsy_scenario_step_at(const gsy_scenario *s, size_t index);
+GSY_API const char *gsy_scenario_role_name(const gsy_scenario *s, int node);
 GSY_API bool gsy_scenario_equal(const gsy_scenario *a, const gsy_scenario *b);
 
 /* ---- Text. docs/formats.md describes the format. */
@@ -174,7 +175,7 @@ GSY_API void gsy_scenario_print(const gsy_scenario *s, FILE *out);
 GSY_API void gsy_scenario_print_c(const gsy_scenario *s, const char *name, FILE *out);
 
 /* Saving replaces the file all at once, or returns false with errno set. What is wrong with a file
- * that is loaded becomes the scenario's problem, with its line. */
+ * that is loaded becomes the scenario's error, with its line. */
 GSY_API bool gsy_scenario_save(const gsy_scenario *s, const char *path);
 GSY_API gsy_scenario *gsy_scenario_load(const char *path);
 

@@ -13,14 +13,12 @@
 #include <gainsay/gainsay.h>
 #include <gainsay/scenario.h>
 
-typedef struct gsy_sim gsy_sim;           /* one run of a cluster */
-typedef struct gsy_sim_node gsy_sim_node; /* one of its nodes */
+typedef struct gsy_sim gsy_sim; /* one run of a cluster */
 
 struct gsy_history_spec; /* gainsay/history.h */
 struct gsy_spec;         /* gainsay/monitor.h */
 
-/* A client's command and its answer, which is NULL if none came. A NUL follows the bytes of each.
- */
+/* A client's command and its answer, which is NULL if none came. A NUL follows each. */
 typedef struct gsy_sim_request {
     const char *command, *answer;
     size_t command_size, answer_size;
@@ -34,22 +32,21 @@ typedef struct gsy_sim_system {
     /* ---- A node. `self` is `state_size` bytes, zeroed whenever it starts or restarts. Bytes that
      * a callback is given are aligned as by malloc, and last until it returns. */
     size_t state_size;
-    void (*start)(gsy_sim_node *node, void *self);
-    void (*recover)(gsy_sim_node *node, void *self); /* at a restart (default: start) */
-    void (*message)(gsy_sim_node *node, void *self, int from, const void *bytes, size_t size);
-    void (*timer)(gsy_sim_node *node, void *self, uint64_t timer);
-    void (*synced)(gsy_sim_node *node, void *self, uint64_t tag);
+    void (*start)(gsy_sim *sim, void *self);
+    void (*recover)(gsy_sim *sim, void *self); /* at a restart (default: start) */
+    void (*message)(gsy_sim *sim, void *self, int from, const void *bytes, size_t size);
+    void (*timer)(gsy_sim *sim, void *self, uint64_t timer);
+    void (*synced)(gsy_sim *sim, void *self, uint64_t tag);
 
     /* Requests are numbered from 0 across the cluster. A NUL follows the command's bytes. */
-    void (*command)(gsy_sim_node *node, void *self, uint64_t request, const char *bytes,
-                    size_t size);
+    void (*command)(gsy_sim *sim, void *self, uint64_t request, const char *bytes, size_t size);
 
     /* An ordered connection broke. Between two such calls, what comes from the peer has no gap. */
-    void (*disconnected)(gsy_sim_node *node, void *self, int peer);
+    void (*disconnected)(gsy_sim *sim, void *self, int peer);
 
     /* Frees what the node did not get from gsy_sim_alloc, at a crash and at the end. Another
      * callback may have been cut short. Nothing that this one sends or writes has any effect. */
-    void (*stop)(gsy_sim_node *node, void *self);
+    void (*stop)(gsy_sim *sim, void *self);
 
     /* ---- Scenarios to generate. Each case has its own conditions, within these limits. */
     uint64_t min_nodes, max_nodes; /* default 3, and the minimum */
@@ -64,7 +61,8 @@ typedef struct gsy_sim_system {
     /* Faults to leave out, such as "skew loss": steps, and loss, duplicate or reorder. */
     const char *without;
 
-    /* Draws a command from `t` into `bytes`, which has room for 4,096, and returns its size. */
+    /* Draws a command from `t` into `bytes`, which has room for 4,096, and returns its size. No
+     * other callback may draw, since a scenario must be the whole of a run. */
     size_t (*draw_command)(gsy_case *t, char *bytes, size_t room, void *data);
 
     /* Roles that steps may name, such as "leader follower". Return a node or GSY_SIM_NOBODY. */
@@ -85,8 +83,8 @@ typedef struct gsy_sim_system {
     bool strict;
 
     /* The clients' history must be linearizable. Its operations are gsy_sim_request, or what
-     * `operation` makes of each in memory from gsy_alloc. The default budget is 8 MiB, and a case
-     * that passes it is discarded. */
+     * `operation` makes of each in memory from gsy_alloc. The default budget is 8 MiB, and a
+     * history that passes it makes the run inconclusive. */
     const struct gsy_history_spec *history;
     const void *(*operation)(gsy_case *t, const gsy_sim_request *request, void *data);
 
@@ -106,13 +104,14 @@ typedef struct gsy_sim_system {
     /* ---- The trace */
     bool keep_trace; /* for gsy_sim_event_at and the like, inside a test */
     bool run_twice;  /* and fail at the first event that differs; zero the padding of messages */
-    void (*write_message)(FILE *out, const void *bytes, size_t size); /* part of one line */
+
+    /* Writes part of one line. By default a message is shown as text, or in hexadecimal. */
+    void (*write_message)(FILE *out, const void *bytes, size_t size, void *data);
 } gsy_sim_system;
 
 /* ---- Tests. `system` is an expression of type gsy_sim_system, and the options are gsy_options. */
 
-/* GSY_SIM(name, system, options...);   Runs generated scenarios of up to .max_steps (default 30).
- */
+/* GSY_SIM(name, system, options...);   Runs generated scenarios; .max_steps defaults to 30. */
 #define GSY_SIM(...) GSY_SIM_(__VA_ARGS__, )
 
 /* GSY_SCENARIO(name, system, scenario, options...);   Runs this one, and reduces it if it fails. */
@@ -133,51 +132,52 @@ GSY_API gsy_sim *gsy_sim_run_alone(const gsy_sim_system *system, const gsy_scena
 GSY_API const char *gsy_sim_failure(const gsy_sim *sim); /* NULL if it passed */
 GSY_API void gsy_sim_free(gsy_sim *sim);
 
-/* ---- What a node can do, from its own callbacks */
+/* ---- What a node can do. These act for the node whose callback is running. */
 
-GSY_API int gsy_sim_id(const gsy_sim_node *node);
-GSY_API gsy_sim *gsy_sim_of(const gsy_sim_node *node);
-GSY_API int64_t gsy_sim_clock_ms(const gsy_sim_node *node); /* true time plus its skew */
-GSY_API uint64_t gsy_sim_random(gsy_sim_node *node, uint64_t min, uint64_t max); /* inclusive */
+GSY_API int gsy_sim_id(const gsy_sim *sim);
+GSY_API int64_t gsy_sim_clock_ms(const gsy_sim *sim); /* true time plus its skew */
+
+/* Bounds are inclusive. The result follows from the scenario's seed; `setup` may call this too. */
+GSY_API uint64_t gsy_sim_random(gsy_sim *sim, uint64_t min, uint64_t max);
 
 /* The bytes are copied. A node may send to itself, and no fault of the network touches that. */
-GSY_API void gsy_sim_send(gsy_sim_node *node, int to, const void *bytes, size_t size);
+GSY_API void gsy_sim_send(gsy_sim *sim, int to, const void *bytes, size_t size);
 
 /* Any number names a timer. It fires once; setting it again replaces it. */
-GSY_API void gsy_sim_set_timer(gsy_sim_node *node, uint64_t timer, uint64_t after_ms);
-GSY_API void gsy_sim_cancel_timer(gsy_sim_node *node, uint64_t timer);
+GSY_API void gsy_sim_set_timer(gsy_sim *sim, uint64_t timer, uint64_t after_ms);
+GSY_API void gsy_sim_cancel_timer(gsy_sim *sim, uint64_t timer);
 
 /* Any node may conclude a request, and the first to do so counts. To refuse says that the command
  * will never take effect. To give up says that it may, as does silence. */
-GSY_API void gsy_sim_answer(gsy_sim_node *node, uint64_t request, const void *bytes, size_t size);
-GSY_API void gsy_sim_refuse(gsy_sim_node *node, uint64_t request);
-GSY_API void gsy_sim_give_up(gsy_sim_node *node, uint64_t request);
+GSY_API void gsy_sim_answer(gsy_sim *sim, uint64_t request, const void *bytes, size_t size);
+GSY_API void gsy_sim_refuse(gsy_sim *sim, uint64_t request);
+GSY_API void gsy_sim_give_up(gsy_sim *sim, uint64_t request);
 
 /* An event for monitors, and a line for people. A failure's report shows both. */
-GSY_API void gsy_sim_emit(gsy_sim_node *node, const char *name, int64_t value, const void *bytes,
+GSY_API void gsy_sim_emit(gsy_sim *sim, const char *name, int64_t value, const void *bytes,
                           size_t size);
-GSY_API void gsy_sim_note(gsy_sim_node *node, const char *format, ...) GSY_PRINTF_(2, 3);
+GSY_API void gsy_sim_note(gsy_sim *sim, const char *format, ...) GSY_PRINTF_(2, 3);
 
 /* Memory that a crash reclaims, up to 1 GiB at a time. New bytes are zero. Under AddressSanitizer
  * it comes from malloc, so misuse is reported as usual. */
-GSY_API void *gsy_sim_alloc(gsy_sim_node *node, size_t size) __attribute__((returns_nonnull));
-GSY_API void *gsy_sim_realloc(gsy_sim_node *node, void *memory, size_t size);
-GSY_API void gsy_sim_release(gsy_sim_node *node, void *memory);
+GSY_API void *gsy_sim_alloc(gsy_sim *sim, size_t size) __attribute__((returns_nonnull));
+GSY_API void *gsy_sim_realloc(gsy_sim *sim, void *memory, size_t size);
+GSY_API void gsy_sim_release(gsy_sim *sim, void *memory);
 
 /* A node's files start empty and hold up to 1 GiB; gaps read as zeros. Reads see every change at
  * once, but a crash may lose or tear any change that is not synced, in any combination. Reading
  * returns how many bytes there were. */
-GSY_API size_t gsy_sim_file_size(gsy_sim_node *node, const char *file);
-GSY_API size_t gsy_sim_read(gsy_sim_node *node, const char *file, size_t offset, void *bytes,
+GSY_API size_t gsy_sim_file_size(gsy_sim *sim, const char *file);
+GSY_API size_t gsy_sim_read(gsy_sim *sim, const char *file, size_t offset, void *bytes,
                             size_t size);
-GSY_API void gsy_sim_write(gsy_sim_node *node, const char *file, size_t offset, const void *bytes,
+GSY_API void gsy_sim_write(gsy_sim *sim, const char *file, size_t offset, const void *bytes,
                            size_t size);
-GSY_API void gsy_sim_truncate(gsy_sim_node *node, const char *file, size_t size);
+GSY_API void gsy_sim_truncate(gsy_sim *sim, const char *file, size_t size);
 
 /* Makes the changes so far durable: later, when `synced` gets the tag, or before returning. A
  * node's syncs complete in the order they were asked for. */
-GSY_API void gsy_sim_sync(gsy_sim_node *node, const char *file, uint64_t tag);
-GSY_API void gsy_sim_sync_now(gsy_sim_node *node, const char *file);
+GSY_API void gsy_sim_sync(gsy_sim *sim, const char *file, uint64_t tag);
+GSY_API void gsy_sim_sync_now(gsy_sim *sim, const char *file);
 
 /* ---- Looking at a run, while it goes on or afterwards */
 

@@ -33,11 +33,14 @@ size_t gsy_history_blocked(const gsy_history *history) { return history->blocked
 
 const char *gsy_history_reason(const gsy_history *history) { return history->reason; }
 
-static void write_history_entry(FILE *out, const gsy_history_spec *spec,
+static void write_history_entry(FILE *out, const gsy_history *history,
                                 const gsy_history_entry *entry) {
+    const gsy_history_spec *spec = &history->spec;
     bool known = entry->returned != GSY_HISTORY_NEVER;
     fputs("    ", out);
-    if (spec->write_operation)
+    if (history->write_numbered)
+        history->write_numbered(out, entry->number, history->writer_data);
+    else if (spec->write_operation)
         spec->write_operation(out, entry->data, known, spec->context);
     else
         fprintf(out, "operation %zu", entry->number);
@@ -60,7 +63,7 @@ static void write_longest_order(gsy_history *history, FILE *out) {
         if (spec->write_state)
             spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->context);
         if (i < hidden) continue;
-        write_history_entry(out, spec, entry);
+        write_history_entry(out, history, entry);
         if (spec->write_state) {
             fputs("  leaves ", out);
             spec->write_state(out, state, spec->context);
@@ -81,7 +84,7 @@ void gsy_history_explain(gsy_history *history, FILE *out) {
         fputs(history->reason ? "  the first to return of those it lacks:\n"
                               : "  this cannot come next:\n",
               out);
-        write_history_entry(out, &history->spec, &history->entries[history->blocked]);
+        write_history_entry(out, history, &history->entries[history->blocked]);
         fputc('\n', out);
     } else {
         fprintf(out, "%s: %s\n", history->verdict == GSY_HISTORY_UNKNOWN ? "unknown" : "misuse",

@@ -201,6 +201,10 @@ struct gsy_history {
      * first allowance of work, and only one unknown operation counts as recent. */
     uint64_t first_work;
 
+    /* If set, explanations use this for an operation, in place of the specification's writer. */
+    void (*write_numbered)(FILE *out, size_t number, void *data);
+    void *writer_data;
+
     gsy_history_spec spec;
     gsy_history_sorter sorter;
     gsy_history_entry *sorted; /* by key; within one, ordinary operations and then unknown ones */

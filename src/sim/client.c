@@ -11,7 +11,7 @@ enum { LISTED_REQUESTS = 8, HISTORY_BUDGET_BYTES = 1 << 23 };
 struct gsy_sim_client {
     gsy_sim_request request;
     uint64_t called, returned; /* by a clock that ticks at each, so none is simultaneous */
-    uint64_t at_ms;
+    uint64_t at_ms, answered_ms;
     int node;
     uint32_t life;
     bool is_probe;
@@ -60,10 +60,10 @@ static bool is_still_waiting(const gsy_sim *sim, const gsy_sim_client *client) {
            sim->nodes[client->node].life == client->life;
 }
 
-static void conclude_request(gsy_sim_node *node, const char *function, uint64_t request,
+static void conclude_request(gsy_sim *sim, const char *function, uint64_t request,
                              gsy_sim_kind conclusion, const void *bytes, size_t size) {
-    gsy_sim *sim = node->sim;
-    if (!gsy_sim_may_act(node, function)) return;
+    gsy_sim_node *node = gsy_sim_actor(sim, function);
+    if (!node) return;
     gsy_sim_check_bytes(sim, function, bytes, size);
     if (request >= sim->client_count || sim->clients[request].called == GSY_HISTORY_NEVER)
         gsy_sim_fail(sim, "request",
@@ -78,21 +78,22 @@ static void conclude_request(gsy_sim_node *node, const char *function, uint64_t 
         client->request.answer = keep_as_string(sim, bytes, size);
         client->request.answer_size = size;
         client->returned = sim->client_clock++;
+        client->answered_ms = sim->queue.now_ms;
     }
     if (client->conclusion == GSY_SIM_REQUEST) client->conclusion = conclusion;
     GSY_SIM_TRACE(sim, conclusion, node->id, GSY_SIM_NOBODY, (int64_t)request, NULL, bytes, size);
 }
 
-void gsy_sim_answer(gsy_sim_node *node, uint64_t request, const void *bytes, size_t size) {
-    conclude_request(node, __func__, request, GSY_SIM_ANSWER, bytes, size);
+void gsy_sim_answer(gsy_sim *sim, uint64_t request, const void *bytes, size_t size) {
+    conclude_request(sim, __func__, request, GSY_SIM_ANSWER, bytes, size);
 }
 
-void gsy_sim_refuse(gsy_sim_node *node, uint64_t request) {
-    conclude_request(node, __func__, request, GSY_SIM_REFUSE, NULL, 0);
+void gsy_sim_refuse(gsy_sim *sim, uint64_t request) {
+    conclude_request(sim, __func__, request, GSY_SIM_REFUSE, NULL, 0);
 }
 
-void gsy_sim_give_up(gsy_sim_node *node, uint64_t request) {
-    conclude_request(node, __func__, request, GSY_SIM_GIVE_UP, NULL, 0);
+void gsy_sim_give_up(gsy_sim *sim, uint64_t request) {
+    conclude_request(sim, __func__, request, GSY_SIM_GIVE_UP, NULL, 0);
 }
 
 void gsy_sim_withdraw(gsy_sim *sim, uint64_t request) {
@@ -118,6 +119,19 @@ void gsy_sim_list_waiting(const gsy_sim *sim, FILE *out) {
     }
 }
 
+void gsy_sim_count_requests(const gsy_sim *sim) {
+    static const char *const names[] = {"never concluded", "answered", "refused", "given up"};
+    uint64_t counts[GSY_COUNT(names)] = {0};
+    for (size_t i = 0; i < sim->client_count; i++)
+        counts[sim->clients[i].conclusion - GSY_SIM_REQUEST]++;
+    for (size_t i = 0; i < GSY_COUNT(names); i++)
+        if (counts[i])
+            gsy_tally_find(sim->t, GSY_TALLY_COUNT, "requests", names[i])->hits += counts[i];
+    /* Any history without answers is linearizable. */
+    if (sim->system.history)
+        gsy_sometimes(sim->t, "a request was answered", counts[GSY_SIM_ANSWER - GSY_SIM_REQUEST]);
+}
+
 /* ---- The history */
 
 static void write_request(FILE *out, const void *operation, bool known, void *context) {
@@ -129,11 +143,36 @@ static void write_request(FILE *out, const void *operation, bool known, void *co
     gsy_sim_write_bytes(out, request->answer, request->answer_size);
 }
 
+static bool is_in_history(const gsy_sim_client *client) {
+    return client->conclusion != GSY_SIM_REFUSE && client->called != GSY_HISTORY_NEVER;
+}
+
+/* A command that is text says more than the operation made of it: a model's has no arguments. */
+static void write_timed_request(FILE *out, size_t number, void *data) {
+    const gsy_sim *sim = data;
+    const gsy_sim_client *client = sim->clients;
+    for (size_t left = number; !is_in_history(client) || left--;)
+        client++;
+    const gsy_sim_request *request = &client->request;
+    const gsy_history_spec *spec = &sim->history->spec;
+    fprintf(out, "request %td, from %" PRIu64, client - sim->clients, client->at_ms);
+    if (request->answer) fprintf(out, " to %" PRIu64, client->answered_ms);
+    fputs(" ms: ", out);
+    bool is_text = strlen(request->command) == request->command_size;
+    if (spec->write_operation && !(sim->system.operation && is_text))
+        spec->write_operation(out, gsy_history_operation(sim->history, number), request->answer,
+                              spec->context);
+    else
+        write_request(out, request, request->answer, NULL);
+}
+
 static void record_history(gsy_sim *sim) {
     const gsy_sim_system *system = &sim->system;
     sim->history = gsy_history_new();
+    sim->history->write_numbered = write_timed_request;
+    sim->history->writer_data = sim;
     for (const gsy_sim_client *c = sim->clients; c < sim->clients + sim->client_count; c++) {
-        if (c->conclusion == GSY_SIM_REFUSE || c->called == GSY_HISTORY_NEVER) continue;
+        if (!is_in_history(c)) continue;
         const void *operation =
             system->operation ? system->operation(sim->t, &c->request, system->data) : &c->request;
         gsy_history_add(sim->history, operation, c->called, c->returned);
@@ -168,9 +207,9 @@ void gsy_sim_check_history(gsy_sim *sim) {
     case GSY_HISTORY_VIOLATION: explain_violation(sim);
     case GSY_HISTORY_MISUSE: gsy_misuse(t, ".history: %s", gsy_history_reason(sim->history));
     case GSY_HISTORY_UNKNOWN:
-        gsy_tally_find(t, GSY_TALLY_WARNING, NULL,
-                       "cases were discarded because their histories were too hard to check; "
-                       "give .history hints or more .memory_bytes")
+        gsy_tally_find(t, GSY_TALLY_DOUBT, NULL,
+                       "a history had too many orders to check; give .history hints or more "
+                       ".memory_bytes, or lower .max_steps")
             ->hits += t->counting;
         gsy_reject_(t);
     }

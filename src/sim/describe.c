@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DESCRIBED_BYTES = 96, NOTES_FOR_A_STEP = 24 };
+enum { DESCRIBED_BYTES = 96, FIRST_NOTES = 12 };
 
 /* In a wording, N is the node, P the peer, V the value, F the name, B the bytes, M the bytes as a
  * message, G the groups, K the value as a kind, and W the value as ways. */
@@ -28,9 +28,9 @@ static const struct {
     [GSY_SIM_SKIP] = {"", "a K step is skipped"},
     [GSY_SIM_START] = {"", "node N starts"},
     [GSY_SIM_SEND] = {"", "node N sends message V to P: M"},
-    [GSY_SIM_DUPLICATE] = {"", "node N has message V to P duplicated"},
+    [GSY_SIM_DUPLICATE] = {"", "node N has message V to P duplicated: M"},
     [GSY_SIM_DELIVER] = {"message", "node N receives message V from P: M"},
-    [GSY_SIM_DROP] = {"", "node N misses message V from P"},
+    [GSY_SIM_DROP] = {"", "node N misses message V from P: M"},
     [GSY_SIM_DISCONNECT] = {"disconnection", "node N learns that its connection with P broke"},
     [GSY_SIM_HOLD] = {"", "node N has a K held"},
     [GSY_SIM_SET_TIMER] = {"", "node N sets timer V"},
@@ -81,7 +81,7 @@ static void write_message_bytes(const gsy_sim *sim, const gsy_sim_event *event, 
     char *text;
     size_t size;
     FILE *line = gsy_text_open(&text, &size);
-    sim->system.write_message(line, event->bytes, event->size);
+    sim->system.write_message(line, event->bytes, event->size, sim->system.data);
     gsy_text_close(line);
     gsy_write_plain(out, text, size);
     free(text);
@@ -144,11 +144,37 @@ void gsy_sim_show_step(gsy_sim *sim, const gsy_timed_step *planned, const gsy_si
         gsy_show(sim->t, "node %d", resolved->node);
 }
 
-/* Steps that the report lists anyway, and the traffic between nodes, are left to the trace file. */
+/* Steps that the report lists anyway, and ordinary traffic, are left to the trace file. */
 static bool belongs_in_report(const gsy_sim *sim, const gsy_sim_event *event) {
     if (event->kind == GSY_SIM_CRASH && sim->power_cut) return true;
     if (event->kind < GSY_SIM_START) return !sim->manner.places || sim->settling;
-    return event->kind >= GSY_SIM_REQUEST || event->kind == GSY_SIM_UNDO;
+    return event->kind >= GSY_SIM_REQUEST || event->kind == GSY_SIM_UNDO ||
+           event->kind == GSY_SIM_DUPLICATE || event->reason == GSY_SIM_LOST;
+}
+
+/* A step shows its first lines at once, and its last ones when it is over. */
+static void note_under_step(gsy_sim *sim, const char *text) {
+    if (sim->noted++ < FIRST_NOTES) {
+        gsy_note(sim->t, "%s", text);
+        return;
+    }
+    char **slot = &sim->last_notes[sim->noted % GSY_SIM_LAST_NOTES];
+    if (*slot) gsy_heap_give(&sim->heap, *slot);
+    *slot = memcpy(gsy_heap_take(&sim->heap, strlen(text) + 1), text, strlen(text) + 1);
+}
+
+void gsy_sim_flush_notes(gsy_sim *sim) {
+    if (sim->noted > FIRST_NOTES + GSY_SIM_LAST_NOTES)
+        gsy_note(sim->t, "(%zu more, in the .trace file)",
+                 sim->noted - FIRST_NOTES - GSY_SIM_LAST_NOTES);
+    for (size_t i = 1; sim->noted > FIRST_NOTES && i <= GSY_SIM_LAST_NOTES; i++) {
+        char **slot = &sim->last_notes[(sim->noted + i) % GSY_SIM_LAST_NOTES];
+        if (!*slot) continue;
+        gsy_note(sim->t, "%s", *slot);
+        gsy_heap_give(&sim->heap, *slot);
+        *slot = NULL;
+    }
+    sim->noted = 0;
 }
 
 void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event) {
@@ -161,7 +187,6 @@ void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event) {
     if (sim->reported++ < GSY_SIM_REPORTED_EVENTS)
         gsy_attach(sim->t, "trace", "%s\n%s", text,
                    sim->reported == GSY_SIM_REPORTED_EVENTS ? "(later events are left out)\n" : "");
-    if (belongs_in_report(sim, event) && sim->noted++ <= NOTES_FOR_A_STEP)
-        gsy_note(sim->t, "%s", sim->noted > NOTES_FOR_A_STEP ? "(more in the .trace file)" : text);
+    if (belongs_in_report(sim, event)) note_under_step(sim, text);
     free(text);
 }

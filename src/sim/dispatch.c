@@ -49,24 +49,23 @@ static GSY_COLD void trace_due(gsy_sim *sim, const gsy_sim_due *due) {
 }
 
 static inline void call_node(gsy_sim_node *node, const gsy_sim_due *due) {
-    const gsy_sim_system *system = &node->sim->system;
+    gsy_sim *sim = node->sim;
+    const gsy_sim_system *system = &sim->system;
     uint64_t key = due->entry.key;
     switch (due->kind) {
-    case GSY_SIM_DELIVER:
-        system->message(node, node->self, due->peer, due->bytes, due->size);
-        break;
+    case GSY_SIM_DELIVER: system->message(sim, node->self, due->peer, due->bytes, due->size); break;
     case GSY_SIM_TIMER:
         gsy_sim_table_remove(&node->timers, key);
-        system->timer(node, node->self, key);
+        system->timer(sim, node->self, key);
         break;
-    case GSY_SIM_SYNCED: system->synced(node, node->self, key); break;
+    case GSY_SIM_SYNCED: system->synced(sim, node->self, key); break;
     case GSY_SIM_REQUEST:
-        gsy_sim_take_request(node->sim, key);
-        system->command(node, node->self, key, due->bytes, due->size - 1);
+        gsy_sim_take_request(sim, key);
+        system->command(sim, node->self, key, due->bytes, due->size - 1);
         break;
-    case GSY_SIM_START: (node->life ? system->recover : system->start)(node, node->self); break;
+    case GSY_SIM_START: (node->life ? system->recover : system->start)(sim, node->self); break;
     default:
-        if (system->disconnected) system->disconnected(node, node->self, due->peer);
+        if (system->disconnected) system->disconnected(sim, node->self, due->peer);
     }
 }
 

@@ -13,9 +13,9 @@ void gsy_sim_stop(gsy_sim_node *node) {
     gsy_sim *sim = node->sim;
     void *self = node->self;
     node->self = NULL;
-    sim->stopping = true;
-    if (self && sim->system.stop) sim->system.stop(node, self);
-    sim->stopping = false;
+    sim->stopping = node;
+    if (self && sim->system.stop) sim->system.stop(sim, self);
+    sim->stopping = NULL;
 }
 
 void gsy_sim_crash(gsy_sim_node *node) {
@@ -79,6 +79,20 @@ static void apply_resolved(gsy_sim *sim, gsy_sim_event step) {
     gsy_sim_check_invariant(sim);
 }
 
+/* Steps that find no node test nothing, so the summary tells of them. */
+static void count_role(const gsy_sim *sim, const char *role, bool found) {
+    if (sim->manner.places->generated) {
+        char label[128] = "a step found its ";
+        strncat(label, role, sizeof label - strlen(label) - 1);
+        gsy_sometimes(sim->t, label, found);
+    } else if (!found) {
+        gsy_tally_find(sim->t, GSY_TALLY_WARNING, NULL,
+                       "a step was skipped because no node had its role, so the scenario may no "
+                       "longer test what it did")
+            ->hits++;
+    }
+}
+
 static int resolve_target(gsy_sim *sim, int target) {
     const char *role = gsy_scenario_role_name(sim->scenario, target);
     if (!role) return target;
@@ -86,6 +100,7 @@ static int resolve_target(gsy_sim *sim, int target) {
     if (node < GSY_SIM_NOBODY || node >= sim->node_count)
         gsy_misuse(sim->t, ".find_role returned %d for `%s`, and the nodes are 0 to %d", node, role,
                    sim->node_count - 1);
+    if (sim->manner.places && sim->t->counting) count_role(sim, role, node >= 0);
     return node;
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HARSHEST_PPM = 400000, REORDER_FACTOR = 20 };
+enum { REORDER_FACTOR = 20 };
 
 static gsy_scenario *flagged_scenario;
 
@@ -12,7 +12,7 @@ static const char *parse_scenario_flag(const char *path, void *unused) {
     (void)unused;
     gsy_scenario_free(flagged_scenario);
     flagged_scenario = gsy_scenario_load(path);
-    return flagged_scenario->problem;
+    return flagged_scenario->error;
 }
 
 static void offer_scenario_flag(void) {
@@ -62,9 +62,9 @@ static gsy_scenario_config harshest_config(const gsy_sim_system *system) {
     return GSY_INIT(
         gsy_scenario_config, .nodes = system->max_nodes, .horizon_ms = system->horizon_ms,
         .latency_min_ms = system->latency_max_ms, .latency_max_ms = system->latency_max_ms,
-        .loss_ppm = gsy_sim_lists(system->without, "loss") ? 0 : HARSHEST_PPM,
-        .duplicate_ppm = repeats ? HARSHEST_PPM : 0,
-        .reorder_ppm = gsy_sim_lists(system->without, "reorder") ? 0 : HARSHEST_PPM,
+        .loss_ppm = gsy_sim_lists(system->without, "loss") ? 0 : GSY_SIM_HARSHEST_PPM,
+        .duplicate_ppm = repeats ? GSY_SIM_HARSHEST_PPM : 0,
+        .reorder_ppm = gsy_sim_lists(system->without, "reorder") ? 0 : GSY_SIM_HARSHEST_PPM,
         .reorder_max_ms = GSY_MIN(REORDER_FACTOR * system->latency_max_ms, GSY_SIM_TIME_LIMIT),
         .sync_min_ms = 1, .sync_max_ms = system->synced ? system->sync_max_ms : 1,
         .sector_size = system->sector_size, .ordered = system->ordered);

@@ -1,6 +1,7 @@
 /* A simulation as a test. On the tape a scenario is a `setup` group with the nodes and conditions,
- * a step for each of its steps, and a `finish` group with the horizon and the seed. Those two come
- * last so that a simpler scenario counts as simpler, whatever seed and horizon it needs.
+ * a step for each of its steps, and a `finish` group with the horizon, the rates of whatever noise
+ * is on, and the seed. Those come last so that a simpler scenario counts as simpler, whatever luck
+ * and horizon it needs.
  *
  * Times on the tape count from the start, so deleting a step moves no other. */
 #ifndef GSY_SIM_FRONT_H
@@ -44,6 +45,12 @@ typedef struct {
     gsy_sim_event proposal; /* the next step, if this is a search */
     gsy_sim_rhythm rhythm;
 } gsy_sim_draft;
+
+/* The settings from GSY_SETTING_LOSS on, as switches. */
+enum { GSY_SIM_NOISES = 3, GSY_SIM_HARSHEST_PPM = 400000 };
+static inline const char *gsy_sim_noise_name(size_t noise) {
+    return (const char *[GSY_SIM_NOISES]){"loss", "duplicate", "reorder"}[noise];
+}
 
 /* ---- allowed.c: what keeps a draft well formed, and within the system's limits */
 

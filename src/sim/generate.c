@@ -39,17 +39,37 @@ static void draw_setting(gsy_sim_draft *d, gsy_scenario_config *config, gsy_sett
     gsy_setting_set(config, setting, value);
 }
 
+/* Leaves 0 if it is off, and otherwise the rate to propose. */
+static void draw_noise_switch(gsy_sim_draft *d, gsy_scenario_config *config, size_t noise) {
+    gsy_setting setting = GSY_SETTING_LOSS + (gsy_setting)noise;
+    uint64_t rate = gsy_setting_get(config, setting);
+    if (!rate) return;
+    if (proposes_at_random(d)) rate = gsy_sim_propose_setting(d, setting, 0, rate);
+    bool on = overrule(d->t, gsy_bool(d->t, gsy_sim_noise_name(noise)), rate > 0);
+    gsy_setting_set(config, setting, on ? rate : 0);
+}
+
+static void draw_noise_rates(gsy_sim_draft *d, gsy_scenario_config *config) {
+    for (gsy_setting setting = GSY_SETTING_LOSS; setting <= GSY_SETTING_REORDER; setting++) {
+        uint64_t rate = gsy_setting_get(config, setting);
+        uint64_t max = GSY_MAX(gsy_setting_get(&d->front->ceiling, setting), GSY_SIM_HARSHEST_PPM);
+        if (rate)
+            gsy_setting_set(config, setting,
+                            gsy_decide(d->t, gsy_setting_name(setting), 1, max, rate));
+    }
+}
+
 static void free_drafted(void *scenario) { gsy_scenario_free(scenario); }
 
 static void draw_conditions(gsy_sim_draft *d) {
-    static const gsy_setting drawn[] = {GSY_SETTING_LOSS,        GSY_SETTING_DUPLICATE,
-                                        GSY_SETTING_REORDER,     GSY_SETTING_LATENCY_MIN,
-                                        GSY_SETTING_LATENCY_MAX, GSY_SETTING_SYNC_MIN,
-                                        GSY_SETTING_SYNC_MAX};
+    static const gsy_setting drawn[] = {GSY_SETTING_LATENCY_MIN, GSY_SETTING_LATENCY_MAX,
+                                        GSY_SETTING_SYNC_MIN, GSY_SETTING_SYNC_MAX};
     const gsy_sim_front *front = d->front;
     gsy_scenario_config config = front->ceiling;
     gsy_scope_ scope = gsy_section_open(d->t, "setup", GSY_FLAG_PHASE);
     draw_setting(d, &config, GSY_SETTING_NODES, GSY_MIN(front->system.min_nodes, config.nodes));
+    for (size_t noise = 0; noise < GSY_SIM_NOISES; noise++)
+        draw_noise_switch(d, &config, noise);
     for (size_t i = 0; i < GSY_COUNT(drawn); i++)
         draw_setting(d, &config, drawn[i], gsy_setting_lowest(&config, drawn[i]));
     gsy_scope_close_(&scope);
@@ -67,6 +87,7 @@ static void draw_ending(gsy_sim_draft *d) {
     gsy_scope_ scope = gsy_section_open(d->t, "finish", GSY_FLAG_PHASE);
     config->horizon_ms = gsy_decide(d->t, "horizon_ms", d->last_ms, limit,
                                     proposes_at_random(d) ? gsy_sim_propose_horizon(d) : limit);
+    draw_noise_rates(d, config);
     draw_setting(d, config, GSY_SETTING_SEED, 0);
     gsy_scope_close_(&scope);
 }
@@ -175,7 +196,7 @@ static void draw_scenario_step(gsy_case *t, void *self, void *data) {
     const gsy_node *on_tape = t->record.next - 1;
     if (proposes_at_random(d)) gsy_sim_propose_parts(d, kind);
     gsy_sim_event step = draw_step_parts(drawing, kind);
-    if (!gsy_scenario_add(d->scenario, step)) gsy_misuse(t, "%s", d->scenario->problem);
+    if (!gsy_scenario_add(d->scenario, step)) gsy_misuse(t, "%s", d->scenario->error);
 
     GSY_ARENA_RESERVE(t, drawing->steps, drawing->step_capacity, d->scenario->count);
     drawing->steps[d->scenario->count - 1] = on_tape;
@@ -236,12 +257,14 @@ void gsy_sim_run_case(gsy_case *t, void *front) {
     sim_drawing drawing = {.draft = {.t = t, .front = front}};
     gsy_sim_draft *d = &drawing.draft;
     if (d->front->given && gsy_searching(t)) t->exhausted = true;
-    gsy_sim_places places = {.setup = t->record.next};
+    gsy_sim_places places = {.setup = t->record.next, .generated = !d->front->given};
     draw_conditions(d);
     draw_steps(&drawing, front);
     places.steps = drawing.steps;
     places.finish = t->record.next;
     draw_ending(d);
+    places.end = t->record.next;
     gsy_steps_hold(t);
-    gsy_sim_play_in_case(t, &d->front->system, d->scenario, &places);
+    const gsy_sim *sim = gsy_sim_play_in_case(t, &d->front->system, d->scenario, &places);
+    if (places.generated && t->counting) gsy_sim_count_requests(sim);
 }

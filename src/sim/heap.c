@@ -55,10 +55,10 @@ void gsy_heap_clear(gsy_heap *heap, bool scribble) {
 
 /* ---- For nodes */
 
-void *gsy_sim_alloc(gsy_sim_node *node, size_t size) {
-    gsy_sim_may_act(node, __func__);
+void *gsy_sim_alloc(gsy_sim *sim, size_t size) {
+    gsy_sim_node *node = gsy_sim_caller(sim, __func__);
     if (size > GSY_SIM_SIZE_LIMIT)
-        gsy_misuse(node->sim->t, "gsy_sim_alloc: %zu bytes passes the limit of 1 GiB", size);
+        gsy_misuse(sim->t, "gsy_sim_alloc: %zu bytes passes the limit of 1 GiB", size);
     return memset(gsy_heap_take(&node->heap, size), 0, size);
 }
 
@@ -71,16 +71,18 @@ static HEAP_UNCHECKED size_t size_of_own_block(gsy_sim_node *node, const void *m
     return block->size;
 }
 
-void gsy_sim_release(gsy_sim_node *node, void *memory) {
+void gsy_sim_release(gsy_sim *sim, void *memory) {
+    gsy_sim_node *node = gsy_sim_caller(sim, __func__);
     if (!memory) return;
     size_of_own_block(node, memory);
     gsy_heap_give(&node->heap, memory);
 }
 
-void *gsy_sim_realloc(gsy_sim_node *node, void *memory, size_t size) {
-    if (!memory) return gsy_sim_alloc(node, size);
+void *gsy_sim_realloc(gsy_sim *sim, void *memory, size_t size) {
+    gsy_sim_node *node = gsy_sim_caller(sim, __func__);
+    if (!memory) return gsy_sim_alloc(sim, size);
     size_t old_size = size_of_own_block(node, memory);
-    void *moved = memcpy(gsy_sim_alloc(node, size), memory, GSY_MIN(size, old_size));
+    void *moved = memcpy(gsy_sim_alloc(sim, size), memory, GSY_MIN(size, old_size));
     gsy_heap_give(&node->heap, memory);
     return moved;
 }

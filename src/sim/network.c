@@ -126,14 +126,13 @@ void gsy_sim_hang_up(gsy_sim_node *node) {
 
 /* ---- Sending and arriving */
 
-static uint64_t arrival_ms(gsy_sim_node *from, int to) {
-    const gsy_scenario_config *config = &from->sim->config;
-    uint64_t bits = gsy_sim_chance(from, GSY_FOR_LATENCY, to);
+static uint64_t arrival_ms(const gsy_sim *sim, uint64_t bits) {
+    const gsy_scenario_config *config = &sim->config;
     uint64_t latency = gsy_sim_between(bits, config->latency_min_ms, config->latency_max_ms);
-    if (GSY_UNLIKELY(from->sim->noisy) &&
+    if (GSY_UNLIKELY(sim->noisy) &&
         gsy_scale(gsy_random(&bits), GSY_SIM_MILLION) < config->reorder_ppm)
         latency += gsy_sim_between(gsy_random(&bits), 1, config->reorder_max_ms);
-    return from->sim->queue.now_ms + latency;
+    return sim->queue.now_ms + latency;
 }
 
 static gsy_sim_due *new_message(gsy_sim_node *from, int to, uint64_t number, const void *bytes,
@@ -144,10 +143,8 @@ static gsy_sim_due *new_message(gsy_sim_node *from, int to, uint64_t number, con
     return due;
 }
 
-static __attribute__((noinline)) gsy_sim_reason
-meet_noise(gsy_sim_node *from, const gsy_sim_due *message, bool *repeated) {
-    const gsy_scenario_config *config = &from->sim->config;
-    uint64_t bits = gsy_sim_chance(from, GSY_FOR_FATE, message->node);
+static __attribute__((noinline)) gsy_sim_reason meet_noise(const gsy_scenario_config *config,
+                                                           uint64_t bits, bool *repeated) {
     *repeated = gsy_scale(bits << 32, GSY_SIM_MILLION) < config->duplicate_ppm;
     return gsy_scale(bits, GSY_SIM_MILLION) < config->loss_ppm ? GSY_SIM_LOST : GSY_SIM_NO_REASON;
 }
@@ -157,12 +154,14 @@ meet_noise(gsy_sim_node *from, const gsy_sim_due *message, bool *repeated) {
 static void transmit(gsy_sim_node *from, gsy_sim_due *due) {
     gsy_sim *sim = from->sim;
     bool repeated = false;
-    uint64_t at_ms = arrival_ms(from, due->node);
+    uint64_t bits = gsy_sim_chance(from, GSY_FOR_MESSAGE, due->node);
+    uint64_t at_ms = arrival_ms(sim, bits);
     gsy_sim_reason reason = obstacle_between(from, &sim->nodes[due->node]);
-    if (GSY_UNLIKELY(sim->noisy) && !reason) reason = meet_noise(from, due, &repeated);
+    if (GSY_UNLIKELY(sim->noisy) && !reason)
+        reason = meet_noise(&sim->config, gsy_hash(1, bits), &repeated);
     if (sim->config.ordered) {
-        uint8_t bit, *bits = acquaintance(sim, from->id, due->node, &bit);
-        *bits |= bit;
+        uint8_t bit, *pairs = acquaintance(sim, from->id, due->node, &bit);
+        *pairs |= bit;
         due->doom = (uint8_t)reason;
         put_in_order(from, due, at_ms);
     } else if (reason) {
@@ -173,14 +172,14 @@ static void transmit(gsy_sim_node *from, gsy_sim_due *due) {
     }
     if (GSY_LIKELY(!repeated) || reason) return;
     gsy_sim_schedule(sim, new_message(from, due->node, due->entry.key, due->bytes, due->size),
-                     arrival_ms(from, due->node));
+                     arrival_ms(sim, gsy_hash(2, bits)));
     GSY_SIM_TRACE(sim, GSY_SIM_DUPLICATE, from->id, due->node, (int64_t)due->entry.key, NULL,
                   due->bytes, due->size);
 }
 
-void gsy_sim_send(gsy_sim_node *node, int to, const void *bytes, size_t size) {
-    gsy_sim *sim = node->sim;
-    if (!gsy_sim_may_act(node, __func__)) return;
+void gsy_sim_send(gsy_sim *sim, int to, const void *bytes, size_t size) {
+    gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (!node) return;
     if (!sim->system.message) gsy_misuse(sim->t, "gsy_sim_send: the system has no .message");
     if (to < 0 || to >= sim->node_count)
         gsy_sim_fail(sim, "address",

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool gsy_sim_acts_out_of_turn(gsy_sim_node *node, const char *function) {
-    if (node->sim->stopping) return false;
-    gsy_misuse(node->sim->t, "%s: node %d may act only in its own callbacks", function, node->id);
+gsy_sim_node *gsy_sim_stopping_node(const gsy_sim *sim, const char *function) {
+    if (!sim->stopping) gsy_misuse(sim->t, "%s may be called only in a node's callback", function);
+    return sim->stopping;
 }
 
 void gsy_sim_check_bytes(gsy_sim *sim, const char *function, const void *bytes, size_t size) {
@@ -16,18 +16,18 @@ void gsy_sim_check_bytes(gsy_sim *sim, const char *function, const void *bytes, 
         gsy_misuse(sim->t, "%s: %zu bytes passes the limit of 1 GiB", function, size);
 }
 
-int gsy_sim_id(const gsy_sim_node *node) { return node->id; }
-gsy_sim *gsy_sim_of(const gsy_sim_node *node) { return node->sim; }
+int gsy_sim_id(const gsy_sim *sim) { return gsy_sim_caller(sim, __func__)->id; }
 
-int64_t gsy_sim_clock_ms(const gsy_sim_node *node) {
-    return (int64_t)node->sim->queue.now_ms + node->skew_ms;
+int64_t gsy_sim_clock_ms(const gsy_sim *sim) {
+    return (int64_t)sim->queue.now_ms + gsy_sim_caller(sim, __func__)->skew_ms;
 }
 
-uint64_t gsy_sim_random(gsy_sim_node *node, uint64_t min, uint64_t max) {
-    gsy_sim_may_act(node, __func__);
+uint64_t gsy_sim_random(gsy_sim *sim, uint64_t min, uint64_t max) {
     if (min > max)
-        gsy_misuse(node->sim->t, "gsy_sim_random: min %" PRIu64 " is above max %" PRIu64, min, max);
-    return gsy_sim_between(gsy_sim_chance(node, GSY_FOR_NODE, 0), min, max);
+        gsy_misuse(sim->t, "gsy_sim_random: min %" PRIu64 " is above max %" PRIu64, min, max);
+    return gsy_sim_between(sim->running ? gsy_sim_chance(sim->running, GSY_FOR_NODE, 0)
+                                        : gsy_random(&sim->own_random),
+                           min, max);
 }
 
 /* It stays in the queue until its time, but no longer counts toward a storm. */
@@ -38,9 +38,9 @@ static bool unset_timer(gsy_sim_node *node, uint64_t timer) {
     return due->cancelled = true;
 }
 
-void gsy_sim_set_timer(gsy_sim_node *node, uint64_t timer, uint64_t after_ms) {
-    gsy_sim *sim = node->sim;
-    if (!gsy_sim_may_act(node, __func__)) return;
+void gsy_sim_set_timer(gsy_sim *sim, uint64_t timer, uint64_t after_ms) {
+    gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (!node) return;
     if (!sim->system.timer) gsy_misuse(sim->t, "gsy_sim_set_timer: the system has no .timer");
     unset_timer(node, timer);
     gsy_sim_due *due = gsy_sim_due_new(node, GSY_SIM_TIMER, timer, 0);
@@ -50,23 +50,23 @@ void gsy_sim_set_timer(gsy_sim_node *node, uint64_t timer, uint64_t after_ms) {
     GSY_SIM_TRACE(sim, GSY_SIM_SET_TIMER, node->id, GSY_SIM_NOBODY, (int64_t)timer);
 }
 
-void gsy_sim_cancel_timer(gsy_sim_node *node, uint64_t timer) {
-    if (gsy_sim_may_act(node, __func__) && unset_timer(node, timer))
-        GSY_SIM_TRACE(node->sim, GSY_SIM_CANCEL_TIMER, node->id, GSY_SIM_NOBODY, (int64_t)timer);
+void gsy_sim_cancel_timer(gsy_sim *sim, uint64_t timer) {
+    gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (node && unset_timer(node, timer))
+        GSY_SIM_TRACE(sim, GSY_SIM_CANCEL_TIMER, node->id, GSY_SIM_NOBODY, (int64_t)timer);
 }
 
-void gsy_sim_emit(gsy_sim_node *node, const char *name, int64_t value, const void *bytes,
-                  size_t size) {
-    if (!gsy_sim_may_act(node, __func__)) return;
-    if (!name) gsy_misuse(node->sim->t, "gsy_sim_emit: the name is NULL");
-    gsy_sim_check_bytes(node->sim, __func__, bytes, size);
-    GSY_SIM_TRACE(node->sim, GSY_SIM_EMIT, node->id, GSY_SIM_NOBODY, value, name, bytes, size);
+void gsy_sim_emit(gsy_sim *sim, const char *name, int64_t value, const void *bytes, size_t size) {
+    gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (!node) return;
+    if (!name) gsy_misuse(sim->t, "gsy_sim_emit: the name is NULL");
+    gsy_sim_check_bytes(sim, __func__, bytes, size);
+    GSY_SIM_TRACE(sim, GSY_SIM_EMIT, node->id, GSY_SIM_NOBODY, value, name, bytes, size);
 }
 
-void gsy_sim_note(gsy_sim_node *node, const char *format, ...) {
-    gsy_sim *sim = node->sim;
-    if (!sim->manner.keeps_trace && !sim->manner.reports) return;
-    if (sim->stopping) return;
+void gsy_sim_note(gsy_sim *sim, const char *format, ...) {
+    const gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (!node || !(sim->manner.keeps_trace || sim->manner.reports)) return;
     char *text;
     va_list arguments;
     va_start(arguments, format);

@@ -145,7 +145,7 @@ static void read_scenario_step(scenario_reader *reader) {
         read_partition(reader, step.at_ms);
     else
         read_step_parts(reader, step);
-    if (reader->scenario->problem) gsy_token_error(tokens, "%s", reader->scenario->problem);
+    if (reader->scenario->error) gsy_token_error(tokens, "%s", reader->scenario->error);
 }
 
 static void read_scenario_line(scenario_reader *reader) {
@@ -181,8 +181,8 @@ gsy_scenario *gsy_scenario_parse(char *text, const char *origin) {
         tokens->error = gsy_format("%s: not a scenario: the file is empty", origin);
     if (!reader.has_end) gsy_token_error(tokens, "the scenario is cut short: expected `end`");
     end_settings(&reader);
-    free(reader.scenario->problem);
-    reader.scenario->problem = tokens->error;
+    free(reader.scenario->error);
+    reader.scenario->error = tokens->error;
     free(tokens->text);
     return reader.scenario;
 }
@@ -190,7 +190,7 @@ gsy_scenario *gsy_scenario_parse(char *text, const char *origin) {
 gsy_scenario *gsy_scenario_load(const char *path) {
     char *error, *text = gsy_read_text_file(path, &error);
     gsy_scenario *s = text ? gsy_scenario_parse(text, path) : gsy_scenario_new(NULL);
-    if (!text) s->problem = error;
+    if (!text) s->error = error;
     free(text);
     return s;
 }

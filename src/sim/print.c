@@ -57,9 +57,9 @@ void gsy_scenario_print(const gsy_scenario *s, FILE *out) {
     if (s->config.ordered) fputs("ordered\n", out);
     for (size_t i = 0; i < s->count; i++)
         print_scenario_step(out, s, &s->steps[i].event);
-    /* No reader accepts a problem, so the steps before a mistake cannot pass for the whole. */
-    fputs(s->problem ? "problem " : "end", out);
-    if (s->problem) gsy_write_c_string(out, s->problem, strlen(s->problem));
+    /* No reader accepts an error, so the steps before a mistake cannot pass for the whole. */
+    fputs(s->error ? "error " : "end", out);
+    if (s->error) gsy_write_c_string(out, s->error, strlen(s->error));
     fputc('\n', out);
 }
 
@@ -137,9 +137,9 @@ static void print_c_step(FILE *out, const gsy_scenario *s, const gsy_sim_event *
 }
 
 void gsy_scenario_print_c(const gsy_scenario *s, const char *name, FILE *out) {
-    if (s->problem) {
+    if (s->error) {
         fputs("#error ", out);
-        gsy_write_c_string(out, s->problem, strlen(s->problem));
+        gsy_write_c_string(out, s->error, strlen(s->error));
         fputc('\n', out);
     }
     fputs("static gsy_scenario *", out);

@@ -68,7 +68,12 @@ static void choose_target(gsy_node *target, uint64_t index) {
 
 /* ---- Edits. Each returns whether it applied. */
 
+/* With more of the noise that it needs, a failure needs less luck. */
 static bool reseed(reducer *r, gsy_tape *tape) {
+    for (gsy_setting setting = GSY_SETTING_LOSS; setting <= GSY_SETTING_REORDER; setting++) {
+        gsy_node *rate = finish_part(r, tape, gsy_setting_name(setting));
+        if (rate && chance_below(r, 4)) rate->value += chance_below(r, rate->max - rate->value + 1);
+    }
     finish_part(r, tape, "seed")->value = chance_below(r, 1 << 16);
     gsy_node *horizon = finish_part(r, tape, "horizon_ms");
     if (chance_below(r, 4)) horizon->value = GSY_MIN(horizon->max, horizon->value * 3 / 2 + 1);
@@ -77,10 +82,10 @@ static bool reseed(reducer *r, gsy_tape *tape) {
 
 static bool silence_noise(reducer *r, gsy_tape *tape) {
     bool changed = false;
-    for (gsy_setting setting = GSY_SETTING_LOSS; setting <= GSY_SETTING_REORDER; setting++) {
-        gsy_node *chance = part_at(r, tape, 0, gsy_setting_name(setting));
-        changed |= chance && chance->value;
-        if (chance) chance->value = 0;
+    for (size_t noise = 0; noise < GSY_SIM_NOISES; noise++) {
+        gsy_node *on = part_at(r, tape, 0, gsy_sim_noise_name(noise));
+        changed |= on && on->value;
+        if (on) on->value = 0;
     }
     return changed;
 }
@@ -186,6 +191,9 @@ static void cut_gap_roundly(reducer *r, size_t line) {
 
 static void close_gaps(reducer *r) {
     for (size_t line = 1; line <= scenario_length(&r->s->best); line++) {
+        uint64_t gap = gap_before(&r->s->best, line);
+        shift_lines(gsy_draft(r->s), line, -(int64_t)gap);
+        if (gap && gsy_may_try(r->s) && try_under_seeds(r)) continue;
         halve_gap(r->s, line);
         cut_gap_roundly(r, line);
     }

@@ -32,6 +32,7 @@ gsy_sim *gsy_sim_open(gsy_case *t, const gsy_sim_system *system, const gsy_scena
     sim->watched = manner.keeps_trace || manner.reports || system->observe || system->monitor;
     sim->noisy = config->loss_ppm || config->duplicate_ppm || config->reorder_ppm;
     sim->seed_key = gsy_hash(0, config->seed);
+    sim->own_random = gsy_hash(1, config->seed);
     sim->storm_events = system->storm_events ? system->storm_events
                                              : STORM_BASE + 4 * config->nodes * config->nodes;
     sim->invariant_name = system->invariant ? gsy_intern(t, "safety") : 0;
@@ -56,7 +57,7 @@ static void run_until(gsy_sim *sim, uint64_t end_ms) {
 }
 
 static void enter_part(gsy_sim *sim, const gsy_node *part) {
-    sim->noted = 0;
+    gsy_sim_flush_notes(sim);
     gsy_step_enter(sim->t, part);
     if (part->kind != GSY_NODE_STEP) gsy_doing(sim->t, GSY_IN_BODY, 0);
 }
@@ -76,10 +77,17 @@ static void take_scenario_steps(gsy_sim *sim) {
     if (places) enter_part(sim, places->finish);
 }
 
+static void forbid_draws(const gsy_sim *sim) {
+    if (sim->manner.places && sim->t->record.next != sim->manner.places->end)
+        gsy_misuse(sim->t, "only .draw_command may draw, since a scenario must be the whole of a "
+                           "run; use gsy_sim_random");
+}
+
 void gsy_sim_play(gsy_sim *sim) {
     if (sim->manner.places) enter_part(sim, sim->manner.places->setup);
     if (sim->system.monitor) gsy_sim_open_monitor(sim);
     if (sim->system.setup) sim->system.setup(sim->t, sim);
+    forbid_draws(sim);
     for (int i = 0; i < sim->node_count; i++)
         gsy_sim_start(&sim->nodes[i]);
     gsy_sim_check_invariant(sim);
@@ -87,6 +95,7 @@ void gsy_sim_play(gsy_sim *sim) {
     if (sim->system.settle_ms) gsy_sim_settle(sim);
     if (sim->monitor) gsy_sim_finish_monitor(sim);
     if (sim->system.finish) sim->system.finish(sim->t, sim);
+    forbid_draws(sim);
     gsy_sim_check_history(sim);
 }
 
@@ -98,6 +107,7 @@ static void stop_protected(gsy_case *t, void *node) {
 void gsy_sim_close(gsy_sim *sim) {
     if (sim->closed) return;
     sim->closed = true;
+    gsy_sim_flush_notes(sim);
     sim->running = NULL;
     for (gsy_sim_node *node = sim->nodes; node < sim->nodes + sim->node_count; node++) {
         if (sim->system.stop) gsy_protect(sim->t, stop_protected, node);
@@ -115,6 +125,7 @@ static gsy_sim *play_once(gsy_case *t, const gsy_sim_system *system, const gsy_s
     gsy_sim *sim = gsy_sim_open(t, system, scenario, manner);
     gsy_defer(t, close_deferred, sim);
     gsy_sim_play(sim);
+    gsy_sim_flush_notes(sim);
     return sim;
 }
 

@@ -22,25 +22,24 @@ const gsy_step_form gsy_step_forms[GSY_SIM_STEP_KINDS] = {
     [GSY_SIM_SKEW] = {"skew", GSY_STEP_HAS_NODE | GSY_STEP_HAS_OFFSET},
 };
 
-bool gsy_scenario_refuse(gsy_scenario *s, const char *format, ...) {
-    if (s->problem) return false;
+void gsy_scenario_refuse(gsy_scenario *s, const char *format, ...) {
+    if (s->error) return;
     va_list arguments;
     va_start(arguments, format);
-    s->problem = gsy_format_list(format, arguments);
+    s->error = gsy_format_list(format, arguments);
     va_end(arguments);
-    return false;
 }
 
 gsy_scenario *gsy_scenario_new(const gsy_scenario_config *config) {
     gsy_scenario *s = gsy_allocate(1, sizeof *s);
     gsy_setting wrong;
     if (gsy_read_options(&s->config, sizeof s->config, config))
-        s->problem = gsy_config_complete(&s->config, &wrong);
+        s->error = gsy_config_complete(&s->config, &wrong);
     else
         gsy_scenario_refuse(s, "the configuration was not made by GSY_INIT, or needs a newer "
                                "gainsay");
     s->config.size = sizeof s->config;
-    if (!s->problem)
+    if (!s->error)
         s->latest_outages =
             gsy_allocate(GSY_SIM_ROLE_LIMIT + s->config.nodes, sizeof *s->latest_outages);
     return s;
@@ -54,7 +53,7 @@ void gsy_scenario_free(gsy_scenario *s) {
         free(s->roles[i]);
     free(s->steps);
     free(s->latest_outages);
-    free(s->problem);
+    free(s->error);
     free(s);
 }
 
@@ -64,7 +63,7 @@ gsy_scenario *gsy_scenario_copy(const gsy_scenario *s) {
         gsy_scenario_role(copy, s->roles[i]);
     for (size_t i = 0; i < s->count; i++)
         gsy_scenario_add(copy, s->steps[i].event);
-    if (s->problem) gsy_scenario_refuse(copy, "%s", s->problem);
+    if (s->error) gsy_scenario_refuse(copy, "%s", s->error);
     return copy;
 }
 
@@ -175,7 +174,7 @@ static void link_outage(gsy_scenario *s, gsy_timed_step *step) {
 }
 
 bool gsy_scenario_add(gsy_scenario *s, gsy_sim_event step) {
-    if (s->problem) return false;
+    if (s->error) return false;
     const gsy_step_form *form = &gsy_step_forms[step.kind];
     if (!(form->parts & GSY_STEP_HAS_NODE)) step.node = GSY_SIM_NOBODY;
     if (!(form->parts & GSY_STEP_HAS_PEER)) step.peer = GSY_SIM_NOBODY;
@@ -197,60 +196,59 @@ bool gsy_scenario_add(gsy_scenario *s, gsy_sim_event step) {
     return true;
 }
 
-static bool add_fault(gsy_scenario *s, uint64_t at_ms, gsy_sim_kind kind, int node, int peer,
+static void add_fault(gsy_scenario *s, uint64_t at_ms, gsy_sim_kind kind, int node, int peer,
                       int64_t value) {
-    return gsy_scenario_add(
-        s, (gsy_sim_event){at_ms, kind, .node = node, .peer = peer, .value = value});
+    gsy_scenario_add(s, (gsy_sim_event){at_ms, kind, .node = node, .peer = peer, .value = value});
 }
 
-bool gsy_scenario_command(gsy_scenario *s, uint64_t at_ms, int node, const void *bytes,
+void gsy_scenario_command(gsy_scenario *s, uint64_t at_ms, int node, const void *bytes,
                           size_t size) {
-    return gsy_scenario_add(
+    gsy_scenario_add(
         s, (gsy_sim_event){at_ms, GSY_SIM_COMMAND, .node = node, .bytes = bytes, .size = size});
 }
 
-bool gsy_scenario_crash(gsy_scenario *s, uint64_t at_ms, int node) {
-    return add_fault(s, at_ms, GSY_SIM_CRASH, node, 0, 0);
+void gsy_scenario_crash(gsy_scenario *s, uint64_t at_ms, int node) {
+    add_fault(s, at_ms, GSY_SIM_CRASH, node, 0, 0);
 }
 
-bool gsy_scenario_crash_at_write(gsy_scenario *s, uint64_t at_ms, int node) {
-    return add_fault(s, at_ms, GSY_SIM_CRASH_AT_WRITE, node, 0, 0);
+void gsy_scenario_crash_at_write(gsy_scenario *s, uint64_t at_ms, int node) {
+    add_fault(s, at_ms, GSY_SIM_CRASH_AT_WRITE, node, 0, 0);
 }
 
-bool gsy_scenario_restart(gsy_scenario *s, uint64_t at_ms, int node) {
-    return add_fault(s, at_ms, GSY_SIM_RESTART, node, 0, 0);
+void gsy_scenario_restart(gsy_scenario *s, uint64_t at_ms, int node) {
+    add_fault(s, at_ms, GSY_SIM_RESTART, node, 0, 0);
 }
 
-bool gsy_scenario_suspend(gsy_scenario *s, uint64_t at_ms, int node) {
-    return add_fault(s, at_ms, GSY_SIM_SUSPEND, node, 0, 0);
+void gsy_scenario_suspend(gsy_scenario *s, uint64_t at_ms, int node) {
+    add_fault(s, at_ms, GSY_SIM_SUSPEND, node, 0, 0);
 }
 
-bool gsy_scenario_resume(gsy_scenario *s, uint64_t at_ms, int node) {
-    return add_fault(s, at_ms, GSY_SIM_RESUME, node, 0, 0);
+void gsy_scenario_resume(gsy_scenario *s, uint64_t at_ms, int node) {
+    add_fault(s, at_ms, GSY_SIM_RESUME, node, 0, 0);
 }
 
-bool gsy_scenario_sever(gsy_scenario *s, uint64_t at_ms, int from, int to, gsy_sim_ways ways) {
-    return add_fault(s, at_ms, GSY_SIM_SEVER, from, to, ways);
+void gsy_scenario_sever(gsy_scenario *s, uint64_t at_ms, int from, int to, gsy_sim_ways ways) {
+    add_fault(s, at_ms, GSY_SIM_SEVER, from, to, ways);
 }
 
-bool gsy_scenario_reconnect(gsy_scenario *s, uint64_t at_ms, int from, int to, gsy_sim_ways ways) {
-    return add_fault(s, at_ms, GSY_SIM_RECONNECT, from, to, ways);
+void gsy_scenario_reconnect(gsy_scenario *s, uint64_t at_ms, int from, int to, gsy_sim_ways ways) {
+    add_fault(s, at_ms, GSY_SIM_RECONNECT, from, to, ways);
 }
 
-bool gsy_scenario_isolate(gsy_scenario *s, uint64_t at_ms, int node) {
-    return add_fault(s, at_ms, GSY_SIM_ISOLATE, node, 0, 0);
+void gsy_scenario_isolate(gsy_scenario *s, uint64_t at_ms, int node) {
+    add_fault(s, at_ms, GSY_SIM_ISOLATE, node, 0, 0);
 }
 
-bool gsy_scenario_heal(gsy_scenario *s, uint64_t at_ms) {
-    return add_fault(s, at_ms, GSY_SIM_HEAL, 0, 0, 0);
+void gsy_scenario_heal(gsy_scenario *s, uint64_t at_ms) {
+    add_fault(s, at_ms, GSY_SIM_HEAL, 0, 0, 0);
 }
 
-bool gsy_scenario_break(gsy_scenario *s, uint64_t at_ms, int node, int peer) {
-    return add_fault(s, at_ms, GSY_SIM_BREAK, node, peer, 0);
+void gsy_scenario_break(gsy_scenario *s, uint64_t at_ms, int node, int peer) {
+    add_fault(s, at_ms, GSY_SIM_BREAK, node, peer, 0);
 }
 
-bool gsy_scenario_skew(gsy_scenario *s, uint64_t at_ms, int node, int64_t offset_ms) {
-    return add_fault(s, at_ms, GSY_SIM_SKEW, node, 0, offset_ms);
+void gsy_scenario_skew(gsy_scenario *s, uint64_t at_ms, int node, int64_t offset_ms) {
+    add_fault(s, at_ms, GSY_SIM_SKEW, node, 0, offset_ms);
 }
 
 /* Returns NULL or the mistake. Group 0 is for the nodes that the text leaves out. */
@@ -275,22 +273,22 @@ static const char *parse_groups(const char *text, uint16_t *groups, size_t count
     return empty ? "has an empty group" : NULL;
 }
 
-bool gsy_scenario_partition(gsy_scenario *s, uint64_t at_ms, const char *groups) {
-    if (s->problem) return false;
+void gsy_scenario_partition(gsy_scenario *s, uint64_t at_ms, const char *groups) {
+    if (s->error) return;
     uint16_t parsed[GSY_SIM_NODE_LIMIT] = {0};
     const char *mistake = parse_groups(groups ? groups : "", parsed, s->config.nodes);
-    if (mistake) return gsy_scenario_refuse(s, "step %zu, `partition`, %s", s->count + 1, mistake);
-    return gsy_scenario_add(s, (gsy_sim_event){at_ms, GSY_SIM_PARTITION, .bytes = parsed,
-                                               .size = s->config.nodes * sizeof *parsed});
+    if (mistake) gsy_scenario_refuse(s, "step %zu, `partition`, %s", s->count + 1, mistake);
+    gsy_scenario_add(s, (gsy_sim_event){at_ms, GSY_SIM_PARTITION, .bytes = parsed,
+                                        .size = s->config.nodes * sizeof *parsed});
 }
 
 /* ---- Reading */
 
-const char *gsy_scenario_problem(const gsy_scenario *s) { return s->problem; }
+const char *gsy_scenario_error(const gsy_scenario *s) { return s->error; }
 const gsy_scenario_config *gsy_scenario_config_of(const gsy_scenario *s) { return &s->config; }
 size_t gsy_scenario_step_count(const gsy_scenario *s) { return s->count; }
 
-const gsy_sim_event *gsy_scenario_step(const gsy_scenario *s, size_t index) {
+const gsy_sim_event *gsy_scenario_step_at(const gsy_scenario *s, size_t index) {
     return index < s->count ? &s->steps[index].event : NULL;
 }
 
@@ -305,7 +303,7 @@ static bool same_target(const gsy_scenario *a, int in_a, const gsy_scenario *b, 
 
 bool gsy_scenario_equal(const gsy_scenario *a, const gsy_scenario *b) {
     if (a->count != b->count || a->config.ordered != b->config.ordered) return false;
-    if (!a->problem != !b->problem) return false;
+    if (!a->error != !b->error) return false;
     for (gsy_setting setting = 0; setting < GSY_SETTINGS; setting++)
         if (gsy_setting_get(&a->config, setting) != gsy_setting_get(&b->config, setting))
             return false;

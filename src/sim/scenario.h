@@ -81,14 +81,14 @@ struct gsy_scenario {
     size_t role_count;
     uint32_t (*latest_outages)[GSY_OUTAGES]; /* for each role, then each node */
     size_t open_outages[GSY_OUTAGES];
-    char *problem;
+    char *error;
 };
 
 /* Roles are the numbers below GSY_SIM_NOBODY. The mapping is its own inverse. */
 static inline int gsy_flip_role(int number) { return GSY_SIM_NOBODY - 1 - number; }
 
 bool gsy_is_role_name(const char *name, size_t size);
-bool gsy_scenario_refuse(gsy_scenario *s, const char *format, ...) GSY_PRINTF_(2, 3); /* false */
+void gsy_scenario_refuse(gsy_scenario *s, const char *format, ...) GSY_PRINTF_(2, 3);
 
 /* Takes the parts that the step's kind has, and copies its bytes. */
 bool gsy_scenario_add(gsy_scenario *s, gsy_sim_event step);

@@ -31,6 +31,7 @@ void gsy_sim_table_add(gsy_case *t, gsy_sim_table *table, gsy_sim_entry *entry);
 
 /* ---- queue.c: what is due, by time and then in the order it was added */
 
+typedef struct gsy_sim_node gsy_sim_node;
 typedef struct gsy_sim_file gsy_sim_file;
 
 typedef struct gsy_sim_due {
@@ -91,14 +92,15 @@ void gsy_sim_queue_skip(gsy_sim_queue *queue, uint64_t to_ms); /* nothing is due
 /* ---- The cluster */
 
 typedef enum {
-    GSY_FOR_LATENCY,
-    GSY_FOR_FATE,
     GSY_FOR_BREAK,
     GSY_FOR_SYNC,
     GSY_FOR_CRASH,
     GSY_FOR_NODE,
-    GSY_PURPOSES
+    GSY_FOR_MESSAGE,
 } gsy_sim_purpose;
+
+/* A node counts its messages of one millisecond apart for each of so many peers. */
+enum { GSY_PEER_COUNTERS = 8 };
 
 struct gsy_sim_node {
     gsy_sim *sim;
@@ -109,7 +111,7 @@ struct gsy_sim_node {
     bool suspended, armed;
     uint32_t backlog; /* of its own, in `released` */
     uint64_t chance_ms;
-    uint32_t chances[GSY_PURPOSES]; /* decisions made at chance_ms */
+    uint32_t chances[GSY_FOR_MESSAGE + GSY_PEER_COUNTERS]; /* decisions made at chance_ms */
     int64_t skew_ms;
     uint64_t last_sync_ms;
     size_t waiting;
@@ -123,8 +125,11 @@ typedef struct gsy_sim_client gsy_sim_client;
 
 /* Where a scenario's parts are on the tape. */
 typedef struct {
-    const gsy_node *setup, *const *steps, *finish;
+    const gsy_node *setup, *const *steps, *finish, *end;
+    bool generated;
 } gsy_sim_places;
+
+enum { GSY_SIM_LAST_NOTES = 16 };
 
 /* How a run shows itself to its case. */
 typedef struct {
@@ -134,12 +139,12 @@ typedef struct {
 
 struct gsy_sim {
     gsy_case *t;
-    gsy_sim_node *nodes, *running;
+    gsy_sim_node *nodes, *running, *stopping;
     int node_count;
     bool watched; /* someone wants events */
     bool noisy;   /* the network may lose, repeat or delay */
-    bool stopping, settling, closed, alone;
-    uint64_t messages, seed_key;
+    bool settling, closed, alone;
+    uint64_t messages, seed_key, own_random;
     uint64_t due_count, burst, burst_ms, storm_events;
     size_t severed;
     uint8_t *acquainted;   /* a bit for each pair of nodes, if connections are ordered */
@@ -162,6 +167,7 @@ struct gsy_sim {
     gsy_sim_event *trace;
     size_t trace_count, trace_capacity;
     size_t reported, noted; /* events in all, and since the last step */
+    char *last_notes[GSY_SIM_LAST_NOTES];
 
     gsy_heap heap;
     gsy_sim_queue queue;
@@ -171,11 +177,12 @@ static inline uint64_t gsy_sim_chance(gsy_sim_node *node, gsy_sim_purpose purpos
     uint64_t now = node->sim->queue.now_ms;
     if (node->chance_ms != now) {
         node->chance_ms = now;
-        for (int i = 0; i < GSY_PURPOSES; i++)
-            node->chances[i] = 0;
+        memset(node->chances, 0, sizeof node->chances);
     }
+    unsigned counter =
+        purpose + (purpose == GSY_FOR_MESSAGE ? (unsigned)peer % GSY_PEER_COUNTERS : 0);
     uint64_t place = (uint64_t)node->id << 48 | (uint64_t)peer << 35 | (uint64_t)purpose << 32;
-    return gsy_mix(gsy_mix(node->sim->seed_key + now) ^ place ^ node->chances[purpose]++);
+    return gsy_mix(gsy_mix(node->sim->seed_key + now) ^ place ^ node->chances[counter]++);
 }
 
 static inline uint64_t gsy_sim_between(uint64_t bits, uint64_t min, uint64_t max) {
@@ -226,11 +233,18 @@ void gsy_sim_check_invariant(gsy_sim *sim);
 
 /* ---- node.c */
 
-bool gsy_sim_acts_out_of_turn(gsy_sim_node *node, const char *function); /* false, or a misuse */
+gsy_sim_node *gsy_sim_stopping_node(const gsy_sim *sim, const char *function); /* or a misuse */
 
-/* Whether a call that has an effect should have it. */
-static inline bool gsy_sim_may_act(gsy_sim_node *node, const char *function) {
-    return GSY_LIKELY(node->sim->running == node) || gsy_sim_acts_out_of_turn(node, function);
+/* The node whose callback made the call. */
+static inline gsy_sim_node *gsy_sim_caller(const gsy_sim *sim, const char *function) {
+    return GSY_LIKELY(sim->running) ? sim->running : gsy_sim_stopping_node(sim, function);
+}
+
+/* The same for a call that has an effect, or NULL if the node is stopping and it should have none.
+ */
+static inline gsy_sim_node *gsy_sim_actor(const gsy_sim *sim, const char *function) {
+    if (GSY_UNLIKELY(!sim->running)) gsy_sim_stopping_node(sim, function);
+    return sim->running;
 }
 
 void gsy_sim_check_bytes(gsy_sim *sim, const char *function, const void *bytes, size_t size);
@@ -266,6 +280,7 @@ bool gsy_sim_is_answered(const gsy_sim *sim, uint64_t request);
 void gsy_sim_withdraw(gsy_sim *sim, uint64_t request); /* it never reached its node */
 void gsy_sim_list_waiting(const gsy_sim *sim, FILE *out);
 void gsy_sim_check_history(gsy_sim *sim);
+void gsy_sim_count_requests(const gsy_sim *sim); /* for the summary */
 
 /* ---- watch.c: the monitor, and liveness */
 
@@ -296,6 +311,7 @@ void gsy_sim_write_bytes(FILE *out, const void *bytes, size_t size);
 void gsy_sim_describe(const gsy_sim *sim, const gsy_sim_event *event, FILE *out); /* no newline */
 void gsy_sim_report_scenario(gsy_case *t, const gsy_scenario *scenario);
 void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event);
+void gsy_sim_flush_notes(gsy_sim *sim);
 void gsy_sim_show_step(gsy_sim *sim, const gsy_timed_step *planned, const gsy_sim_event *resolved,
                        gsy_sim_reason skipped);
 

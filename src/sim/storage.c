@@ -71,22 +71,21 @@ static void make_durable(gsy_sim *sim, gsy_sim_file *file, uint64_t changes) {
     }
 }
 
-size_t gsy_sim_file_size(gsy_sim_node *node, const char *file) {
-    return open_sim_file(node, file)->size;
+size_t gsy_sim_file_size(gsy_sim *sim, const char *file) {
+    return open_sim_file(gsy_sim_caller(sim, __func__), file)->size;
 }
 
-size_t gsy_sim_read(gsy_sim_node *node, const char *file, size_t offset, void *bytes, size_t size) {
-    const gsy_sim_file *opened = open_sim_file(node, file);
+size_t gsy_sim_read(gsy_sim *sim, const char *file, size_t offset, void *bytes, size_t size) {
+    const gsy_sim_file *opened = open_sim_file(gsy_sim_caller(sim, __func__), file);
     size = offset < opened->size ? GSY_MIN(size, opened->size - offset) : 0;
-    gsy_sim_check_bytes(node->sim, __func__, bytes, size);
+    gsy_sim_check_bytes(sim, __func__, bytes, size);
     if (size) memcpy(bytes, opened->bytes + offset, size);
     return size;
 }
 
-void gsy_sim_write(gsy_sim_node *node, const char *file, size_t offset, const void *bytes,
-                   size_t size) {
-    gsy_sim *sim = node->sim;
-    if (!gsy_sim_may_act(node, __func__) || !size) return;
+void gsy_sim_write(gsy_sim *sim, const char *file, size_t offset, const void *bytes, size_t size) {
+    gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (!node || !size) return;
     gsy_sim_check_bytes(sim, __func__, bytes, size);
     gsy_sim_file *opened = open_sim_file(node, file);
     remember_change(sim, opened, offset, size);
@@ -95,9 +94,9 @@ void gsy_sim_write(gsy_sim_node *node, const char *file, size_t offset, const vo
     if (node->armed) _longjmp(*sim->power_cut, 1);
 }
 
-void gsy_sim_truncate(gsy_sim_node *node, const char *file, size_t size) {
-    gsy_sim *sim = node->sim;
-    if (!gsy_sim_may_act(node, __func__)) return;
+void gsy_sim_truncate(gsy_sim *sim, const char *file, size_t size) {
+    gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (!node) return;
     gsy_sim_file *opened = open_sim_file(node, file);
     remember_change(sim, opened, size, 0);
     resize_file(sim, opened, size, size);
@@ -105,9 +104,9 @@ void gsy_sim_truncate(gsy_sim_node *node, const char *file, size_t size) {
     if (node->armed) _longjmp(*sim->power_cut, 1);
 }
 
-void gsy_sim_sync(gsy_sim_node *node, const char *file, uint64_t tag) {
-    gsy_sim *sim = node->sim;
-    if (!gsy_sim_may_act(node, __func__)) return;
+void gsy_sim_sync(gsy_sim *sim, const char *file, uint64_t tag) {
+    gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (!node) return;
     if (!sim->system.synced) gsy_misuse(sim->t, "gsy_sim_sync: the system has no .synced");
     gsy_sim_due *due = gsy_sim_due_new(node, GSY_SIM_SYNCED, tag, 0);
     due->file = open_sim_file(node, file);
@@ -119,11 +118,12 @@ void gsy_sim_sync(gsy_sim_node *node, const char *file, uint64_t tag) {
     GSY_SIM_TRACE(sim, GSY_SIM_SYNC, node->id, GSY_SIM_NOBODY, (int64_t)tag, file);
 }
 
-void gsy_sim_sync_now(gsy_sim_node *node, const char *file) {
-    if (!gsy_sim_may_act(node, __func__)) return;
+void gsy_sim_sync_now(gsy_sim *sim, const char *file) {
+    gsy_sim_node *node = gsy_sim_actor(sim, __func__);
+    if (!node) return;
     gsy_sim_file *opened = open_sim_file(node, file);
-    make_durable(node->sim, opened, opened->changes);
-    GSY_SIM_TRACE(node->sim, GSY_SIM_SYNCED, node->id, GSY_SIM_NOBODY, 0, file);
+    make_durable(sim, opened, opened->changes);
+    GSY_SIM_TRACE(sim, GSY_SIM_SYNCED, node->id, GSY_SIM_NOBODY, 0, file);
 }
 
 /* After a crash, all that it covers has been settled one way or the other, so it does nothing. */

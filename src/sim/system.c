@@ -68,7 +68,7 @@ const char *gsy_sim_read_system(gsy_sim_system *ours, const gsy_sim_system *thei
 
 char *gsy_sim_mismatch(const gsy_sim_system *system, const gsy_scenario *scenario) {
     if (!scenario) return gsy_copy_string("the scenario is NULL");
-    if (scenario->problem) return gsy_format("bad scenario: %s", scenario->problem);
+    if (scenario->error) return gsy_format("bad scenario: %s", scenario->error);
     if (system->ordered && !scenario->config.ordered)
         return gsy_copy_string("the system needs ordered connections, and the scenario has none");
     for (size_t i = 0; i < scenario->role_count; i++)

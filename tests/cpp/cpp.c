@@ -30,6 +30,10 @@ TEST(catching_everything_hides_no_failure) { assert_string_equal(run("swallowed"
 
 TEST(a_model_is_judged) { assert_int_equal(run("counter --cases 200").exit_status, 0); }
 
+TEST(no_field_of_a_long_struct_is_dropped) {
+    assert_contains(run("many_fields").message, "the last field counts");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(destructors_run_when_a_check_fails),
@@ -37,6 +41,7 @@ int main(void) {
         cmocka_unit_test(an_uncaught_exception_is_a_shrunk_failure),
         cmocka_unit_test(catching_everything_hides_no_failure),
         cmocka_unit_test(a_model_is_judged),
+        cmocka_unit_test(no_field_of_a_long_struct_is_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

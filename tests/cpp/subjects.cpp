@@ -1,6 +1,7 @@
 /* Tests written in C++, for cpp.c. */
 #include <gainsay/gainsay.h>
 #include <gainsay/model.h>
+#include <gainsay/sim.h>
 
 #include <cstdio>
 #include <stdexcept>
@@ -79,5 +80,15 @@ GSY_UPDATE(counter, add) { *model += *args; }
 GSY_ENSURE(counter, add) { GSY_CHECK_EQ(t, *result, *model); }
 GSY_ALIKE(counter, add) { return *result == *other; }
 GSY_SHRINK(counter, add) { gsy_proposal_try(proposal); }
+
+static void start_node(gsy_sim *, void *) {}
+static void object(gsy_case *t, gsy_sim *) { GSY_FAIL(t, "the last field counts"); }
+
+GSY_SIM(many_fields,
+        GSY_INIT(gsy_sim_system, .start = start_node, .recover = start_node, .stop = start_node,
+                 .state_size = 1, .min_nodes = 1, .max_nodes = 2, .horizon_ms = 9,
+                 .latency_max_ms = 9, .sync_max_ms = 9, .skew_max_ms = 9, .max_crashed = 1,
+                 .sector_size = 9, .ordered = true, .without = "skew", .world_size = 1,
+                 .settle_ms = 9, .storm_events = 99, .keep_trace = true, .finish = object));
 
 int main(int argc, char **argv) { return gsy_main(argc, argv); }

@@ -1,0 +1,21 @@
+foreach(suite scenarios network nodes storage)
+  gainsay_test(sim_${suite} SOURCES ${suite}.c puppet.c random_scenario.c)
+endforeach()
+
+gainsay_program(tests sim_subjects SOURCES subjects.c)
+gainsay_test(sim_checks SOURCES checks.c)
+add_dependencies(tests-sim_checks tests-sim_subjects)
+
+if(GAINSAY_EXAMPLES)
+  gainsay_test(sim_store SOURCES store.c)
+  add_dependencies(tests-sim_store examples-store)
+  gainsay_test(sim_rendered SOURCES rendered.c replay.c random_scenario.c
+    ../../examples/store/replica.c)
+  target_compile_definitions(tests-sim_rendered PRIVATE LIBRARY="$<TARGET_FILE:gainsay>"
+    COMPILER="${CMAKE_C_COMPILER} ${CMAKE_C_FLAGS}")
+endif()
+
+if(TARGET examples-libraft)
+  gainsay_test(sim_libraft SOURCES libraft.c)
+  add_dependencies(tests-sim_libraft examples-libraft examples-libraft_confirm)
+endif()

@@ -1,0 +1,36 @@
+/* libraft's faults are found and reduced. The argument is the number of seeds. */
+#include "support/verdict.h"
+
+static int seeds = 1;
+
+#define LIBRAFT BUILD_DIR "/examples/libraft"
+
+/* The budget is in cases, so that the result does not depend on the machine. */
+TEST(replicas_disagree_within_seven_steps) {
+    int short_ones = 0;
+    enter_scratch();
+    for (int seed = 1; seed <= seeds; seed++) {
+        verdict found = judge(LIBRAFT " --db %d --seed %d --cases 30000", seed, seed);
+        assert_contains(found.message, "applied request");
+        short_ones += found.steps <= 7;
+        verdict again = judge(LIBRAFT " --replay %s", found.file);
+        assert_string_equal(again.trace, found.trace);
+    }
+    assert_true(2 * short_ones > seeds);
+}
+
+TEST(the_faults_show_without_gainsay) {
+    enter_scratch();
+    finished run = shell(LIBRAFT "_confirm");
+    assert_int_equal(run.status, 0);
+    assert_int_equal(occurrences(run.out, "server 0 applied a and server 1 applied b"), 2);
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1) seeds = (int)strtol(argv[1], NULL, 10);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(replicas_disagree_within_seven_steps),
+        cmocka_unit_test(the_faults_show_without_gainsay),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

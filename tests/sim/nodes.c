@@ -1,0 +1,182 @@
+/* Time, timers, and what each step does to a node. */
+#include "puppet.h"
+
+#include "base/base.h"
+
+TEST(steps_at_one_time_have_nothing_between_them) {
+    assert_in_order(play("at 0 command 0 \"timer 1 5\"\nat 5 command 0 \"send 0 a\"\n"
+                         "at 5 command 1 \"count\"\nat 5 heal"),
+                    "node 0 takes request 1", "node 1 takes request 2", "heals",
+                    " 5 ms node 0 is woken by timer 1", "node 0 receives message 0");
+}
+
+TEST(a_run_ends_at_the_horizon_or_the_last_step) {
+    const char *timers = "at 0 command 0 \"timer 1 10;timer 2 11;timer 3 21\"";
+    const char *trace = play(formatted("horizon_ms 10\n%s", timers));
+    assert_int_equal(occurrences(trace, "woken"), 1);
+    trace = play(formatted("horizon_ms 10\n%s\nat 20 heal", timers));
+    assert_int_equal(occurrences(trace, "woken"), 2);
+}
+
+TEST(a_timer_can_be_replaced_and_cancelled) {
+    const char *trace = play("horizon_ms 1000000000000\nat 0 command 0 \"timer 1 5;timer 2 5;"
+                             "timer 1 999999999999;cancel 2;timer 3 18446744073709551615\"");
+    assert_int_equal(occurrences(trace, "woken"), 1);
+    assert_contains(trace, "999999999999 ms node 0 is woken by timer 1");
+}
+
+TEST(a_crash_loses_memory_and_timers) {
+    const char *trace =
+        play("horizon_ms 99\nat 0 command 0 \"timer 1 10\"\nat 1 command 0 \"count\"\n"
+             "at 2 crash 0\nat 3 command 0 \"count\"\nat 4 restart 0\n"
+             "at 5 command 0 \"count\"");
+    assert_in_order(trace, "answers request 1: \"2\"", "command step is skipped (the node is down)",
+                    " 4 ms node 0 starts", "answers request 2: \"1\"");
+    assert_lacks(trace, "woken");
+}
+
+TEST(a_suspended_node_keeps_its_state_and_catches_up_in_order) {
+    assert_in_order(play("at 0 command 0 \"timer 1 5;sync 7\"\nat 0 suspend 0\n"
+                         "at 2 command 1 \"send 0 a\"\nat 6 command 0 \"count\"\n"
+                         "at 7 command 1 \"send 0 b\"\nat 20 resume 0\nat 20 command 0 \"count\""),
+                    "has a timer held", " 20 ms node 0 completes sync 7",
+                    " 20 ms node 0 receives message 0", " 20 ms node 0 is woken",
+                    " 20 ms node 0 answers request 2: \"2\"", " 20 ms node 0 receives message 1",
+                    " 20 ms node 0 answers request 4: \"3\"");
+}
+
+TEST(a_crash_ends_a_suspension_and_drops_what_was_held) {
+    assert_in_order(play("at 0 suspend 0\nat 0 command 1 \"send 0 a\"\nat 2 command 0 \"count\"\n"
+                         "at 5 crash 0\nat 6 restart 0\nat 7 command 0 \"count\"\nat 8 resume 0"),
+                    " 5 ms node 0 misses message 0", "refuses request 1 (the node is down)",
+                    " 7 ms node 0 answers", "resume step is skipped");
+}
+
+TEST(a_skew_moves_the_clock_and_no_timer) {
+    assert_in_order(play("at 0 command 0 \"timer 1 8\"\nat 1 skew 0 -50\nat 9 command 0 \"clock\"\n"
+                         "at 9 command 1 \"clock\""),
+                    " 8 ms node 0 is woken", "\"-41\"", "\"9\"");
+}
+
+TEST(a_role_is_resolved_when_its_step_runs) {
+    assert_in_order(play("nodes 2\nat 1 crash last\nat 2 crash last\nat 3 isolate last\n"
+                         "at 4 restart last\nat 5 command last \"count\"\nat 6 restart last"),
+                    "node 1 crashes", "node 0 crashes", "skipped (no node has the role)",
+                    "node 0 restarts", "node 0 answers", "node 1 restarts");
+}
+
+TEST(a_crash_at_a_write_cuts_the_callback_short) {
+    const char *trace = play("at 0 crash_at_write 0\nat 1 command 0 \"count\"\n"
+                             "at 2 command 0 \"send 1 before;write 0 a;send 1 after\"\nat 9 heal");
+    assert_in_order(trace, "answers request 0", "writes to f", " 2 ms node 0 crashes",
+                    "receives message 0 from 0: \"before\"");
+    assert_lacks(trace, "message 1");
+    assert_lacks(play("at 0 crash_at_write 0\nat 1 restart 0\nat 2 command 0 \"write 0 a\""),
+                 "crashes");
+}
+
+/* ---- Timers near and far, against the order in which they must fire */
+
+enum { TIMERS = 64 };
+
+typedef struct {
+    uint64_t due_ms[TIMERS], rank[TIMERS], sets, fired;
+} alarms;
+
+static void set_any(gsy_sim *sim, alarms *a, uint64_t timer) {
+    static const uint64_t scales[] = {1, 63, 512, 1023, 1024, 100000};
+    uint64_t after = gsy_sim_random(sim, 0, 3) * scales[gsy_sim_random(sim, 0, 5)];
+    a->due_ms[timer] = gsy_sim_now_ms(sim) + after;
+    a->rank[timer] = a->sets++;
+    gsy_sim_set_timer(sim, timer, after);
+}
+
+static void set_all(gsy_sim *sim, void *self) {
+    for (uint64_t timer = 0; timer < TIMERS; timer++)
+        set_any(sim, self, timer);
+}
+
+static void expect_the_earliest(gsy_sim *sim, void *self, uint64_t timer) {
+    alarms *a = self;
+    uint64_t now = gsy_sim_now_ms(sim);
+    GSY_CHECK_EQ(gsy_sim_case(sim), a->due_ms[timer], now);
+    for (size_t i = 0; i < TIMERS; i++)
+        GSY_CHECK(gsy_sim_case(sim),
+                  a->due_ms[i] > now || (a->due_ms[i] == now && a->rank[i] >= a->rank[timer]));
+    a->fired++;
+    set_any(sim, a, timer);
+    set_any(sim, a, gsy_sim_random(sim, 0, TIMERS - 1));
+}
+
+TEST(timers_fire_by_time_and_then_as_they_were_set) {
+    gsy_sim_system system = GSY_INIT(gsy_sim_system, .state_size = sizeof(alarms), .start = set_all,
+                                     .timer = expect_the_earliest);
+    gsy_scenario *s = scenario_of("nodes 1\nhorizon_ms 1000000");
+    gsy_sim *sim = gsy_sim_run_alone(&system, s);
+    assert_null(gsy_sim_failure(sim));
+    assert_true(((const alarms *)gsy_sim_state(sim, 0))->fired > 5000);
+    gsy_sim_free(sim);
+    gsy_scenario_free(s);
+}
+
+/* ---- Lives */
+
+typedef struct {
+    int starts, recoveries, stops;
+} lives;
+
+static void first_start(gsy_sim *sim, void *self) {
+    ((lives *)gsy_sim_data(sim))->starts++;
+    *(char **)self = gsy_copy_string("owned");
+    char *grown = gsy_sim_realloc(sim, memcpy(gsy_sim_alloc(sim, 3), "ab", 3), 100);
+    GSY_CHECK(gsy_sim_case(sim), strcmp(grown, "ab") == 0 && !grown[99]);
+}
+
+static void recover(gsy_sim *sim, void *self) {
+    ((lives *)gsy_sim_data(sim))->recoveries +=
+        !*(char **)self && !*(char *)gsy_sim_alloc(sim, 100);
+}
+
+static void stop(gsy_sim *sim, void *self) {
+    ((lives *)gsy_sim_data(sim))->stops++;
+    free(*(char **)self);
+    gsy_sim_emit(sim, "goodbye", gsy_sim_id(sim), NULL, 0);
+}
+
+TEST(each_life_starts_afresh_and_is_stopped_once) {
+    lives seen = {0};
+    gsy_sim_system system = GSY_INIT(gsy_sim_system, .data = &seen, .state_size = sizeof(char *),
+                                     .start = first_start, .recover = recover, .stop = stop);
+    gsy_scenario *s = scenario_of("at 1 crash 0\nat 2 restart 0\nat 3 crash 1");
+    gsy_sim *sim = gsy_sim_run_alone(&system, s);
+    assert_null(gsy_sim_failure(sim));
+    assert_null(gsy_sim_state(sim, 1));
+    assert_lacks(trace_text(sim), "goodbye");
+    gsy_sim_free(sim);
+    gsy_scenario_free(s);
+    assert_memory_equal(&seen, (&(lives){3, 1, 4}), sizeof seen);
+}
+
+TEST(the_largest_cluster_runs) {
+    assert_contains(play("nodes 4096\nordered\nhorizon_ms 9\nat 0 partition 0 4095\n"
+                         "at 0 command last \"send 0 a\""),
+                    "node 0 receives message 0 from 4095");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_at_one_time_have_nothing_between_them),
+        cmocka_unit_test(a_run_ends_at_the_horizon_or_the_last_step),
+        cmocka_unit_test(a_timer_can_be_replaced_and_cancelled),
+        cmocka_unit_test(a_crash_loses_memory_and_timers),
+        cmocka_unit_test(a_suspended_node_keeps_its_state_and_catches_up_in_order),
+        cmocka_unit_test(a_crash_ends_a_suspension_and_drops_what_was_held),
+        cmocka_unit_test(a_skew_moves_the_clock_and_no_timer),
+        cmocka_unit_test(a_role_is_resolved_when_its_step_runs),
+        cmocka_unit_test(a_crash_at_a_write_cuts_the_callback_short),
+        cmocka_unit_test(timers_fire_by_time_and_then_as_they_were_set),
+        cmocka_unit_test(each_life_starts_afresh_and_is_stopped_once),
+        cmocka_unit_test(the_largest_cluster_runs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

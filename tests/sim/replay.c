@@ -1,0 +1,31 @@
+#include "replay.h"
+
+#include "../../examples/store/replica.h"
+
+#include <stdlib.h>
+
+static int find_last(gsy_sim *sim, const char *role) {
+    (void)role;
+    return gsy_sim_node_count(sim) - 1;
+}
+
+uint64_t hash_on_store(const gsy_scenario *s) {
+    gsy_sim_system system = replica_system(NO_BUG);
+    system.roles = "last";
+    system.find_role = find_last;
+    gsy_sim *sim = gsy_sim_run_alone(&system, s);
+    if (gsy_sim_failure(sim)) {
+        fprintf(stderr, "%s\n", gsy_sim_failure(sim));
+        exit(1);
+    }
+    uint64_t hash = gsy_sim_hash(sim);
+    gsy_sim_free(sim);
+    return hash;
+}
+
+void compare_and_run(gsy_scenario *s, const char *path) {
+    gsy_scenario *saved = gsy_scenario_load(path);
+    printf("%d %jx\n", gsy_scenario_equal(s, saved), (uintmax_t)hash_on_store(s));
+    gsy_scenario_free(saved);
+    gsy_scenario_free(s);
+}

@@ -1,0 +1,308 @@
+/* Small clusters, each with one flaw or none, for checks.c to run. */
+#include <gainsay/model.h>
+#include <gainsay/monitor.h>
+#include <gainsay/sim.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define UNUSED __attribute__((unused))
+#define ON_START(name) static void name(gsy_sim *sim UNUSED, void *self UNUSED)
+#define ON_NUMBER(name) \
+    static void name(gsy_sim *sim UNUSED, void *self UNUSED, uint64_t number UNUSED)
+#define ON_MESSAGE(name)                                                      \
+    static void name(gsy_sim *sim UNUSED, void *self UNUSED, int from UNUSED, \
+                     const void *bytes UNUSED, size_t size UNUSED)
+#define ON_COMMAND(name)                                                              \
+    static void name(gsy_sim *sim UNUSED, void *self UNUSED, uint64_t request UNUSED, \
+                     const char *bytes UNUSED, size_t size UNUSED)
+#define CHECK(name) static void name(gsy_case *t UNUSED, gsy_sim *sim UNUSED)
+#define SYSTEM(...)                                                                             \
+    GSY_INIT(gsy_sim_system, .state_size = sizeof(uint64_t), .start = idle, .horizon_ms = 1000, \
+             __VA_ARGS__)
+#define SERVING(...) SYSTEM(.draw_command = draw_digit, .command = __VA_ARGS__)
+
+ON_START(idle) {}
+ON_MESSAGE(ignore) {}
+ON_COMMAND(stay_silent) {}
+
+static size_t draw_digit(gsy_case *t, char *bytes, size_t room UNUSED, void *data UNUSED) {
+    *bytes = (char)('0' + gsy_int(t, "digit", 0, 9));
+    return 1;
+}
+
+static int find_highest(gsy_sim *sim, const char *role UNUSED) {
+    return gsy_sim_node_count(sim) - 1;
+}
+static int find_nobody(gsy_sim *sim UNUSED, const char *role UNUSED) { return GSY_SIM_NOBODY; }
+
+/* ---- Nodes that go wrong */
+
+static int *volatile nowhere;
+
+ON_START(dereference) { *nowhere = 1; }
+GSY_SIM(crashes, SYSTEM(.recover = dereference));
+
+ON_COMMAND(spin) {
+    for (volatile bool stuck = *bytes >= '7'; stuck;) {
+    }
+}
+GSY_SIM(spins, SERVING(spin), .timeout_ms = 200);
+
+ON_COMMAND(wake_now) { gsy_sim_set_timer(sim, 0, 0); }
+ON_NUMBER(wake_again) { gsy_sim_set_timer(sim, 0, 0); }
+GSY_SIM(stands_still, SERVING(wake_now, .timer = wake_again, .storm_events = 1000));
+
+ON_COMMAND(tell_next) {
+    gsy_sim_send(sim, (gsy_sim_id(sim) + 1) % gsy_sim_node_count(sim), bytes, size);
+}
+ON_MESSAGE(echo_twice) {
+    gsy_sim_send(sim, from, bytes, size);
+    gsy_sim_send(sim, from, bytes, size);
+}
+GSY_SIM(floods, SERVING(tell_next, .message = echo_twice, .storm_events = 1000));
+
+ON_COMMAND(release_twice) {
+    void *memory = gsy_sim_alloc(sim, 8);
+    gsy_sim_release(sim, memory);
+    if (*bytes > '4') gsy_sim_release(sim, memory);
+}
+GSY_SIM(releases_twice, SERVING(release_twice));
+
+ON_COMMAND(tell_digit) { gsy_sim_send(sim, *bytes - '0', NULL, 0); }
+GSY_SIM(misaddresses, SERVING(tell_digit, .message = ignore));
+
+static char *kept;
+ON_COMMAND(use_after_crash) {
+    if (!*(uint64_t *)gsy_sim_world(sim)) kept = gsy_sim_alloc(sim, 32);
+    *(uint64_t *)gsy_sim_world(sim) = 1;
+    GSY_CHECK_EQ(gsy_sim_case(sim), kept[31], 0);
+}
+GSY_SIM(outlives_a_crash, SERVING(use_after_crash, .world_size = sizeof(uint64_t)));
+
+ON_COMMAND(emit_a_global) {
+    static int64_t calls;
+    gsy_sim_emit(sim, "calls", calls++, NULL, 0);
+}
+GSY_SIM(keeps_a_global, SERVING(emit_a_global, .run_twice = true));
+GSY_SIM(repeats_itself, SERVING(tell_next, .message = ignore, .run_twice = true));
+
+/* ---- Invariants, monitors and liveness */
+
+ON_COMMAND(rise_for_an_instant) {
+    *(uint64_t *)self = *bytes == '5';
+    gsy_sim_set_timer(sim, 0, 0);
+}
+ON_NUMBER(fall) { *(uint64_t *)self = 0; }
+CHECK(all_are_low) {
+    for (int node = 0; node < gsy_sim_node_count(sim); node++) {
+        const uint64_t *level = gsy_sim_state(sim, node);
+        GSY_CHECK(t, !level || !*level);
+    }
+}
+GSY_SIM(flickers,
+        SERVING(rise_for_an_instant, .timer = fall, .invariant = all_are_low, .max_nodes = 9));
+
+static bool is_request(const void *event, void *data UNUSED) {
+    return ((const gsy_sim_event *)event)->kind == GSY_SIM_REQUEST;
+}
+static bool is_answer(const void *event, void *data UNUSED) {
+    return ((const gsy_sim_event *)event)->kind == GSY_SIM_ANSWER;
+}
+static uint64_t request_of(const void *event, void *data UNUSED) {
+    return (uint64_t)((const gsy_sim_event *)event)->value;
+}
+
+static const gsy_spec *answered_in_10_ms(void) {
+    static gsy_spec *spec;
+    if (!spec)
+        spec = gsy_answered(
+            gsy_item_is("request", is_request, NULL), gsy_item_is("answer", is_answer, NULL),
+            &GSY_INIT(gsy_answer_options, .key = request_of, .within = 10, .unit = GSY_TICKS));
+    return spec;
+}
+
+ON_COMMAND(answer_later) { gsy_sim_set_timer(sim, request, 10); }
+ON_NUMBER(answer_now) { gsy_sim_answer(sim, number, NULL, 0); }
+GSY_SIM(late, SERVING(answer_later, .timer = answer_now, .monitor = answered_in_10_ms(),
+                      .without = "crash"));
+GSY_SIM(prompt, SERVING(answer_later, .timer = answer_now, .monitor = answered_in_10_ms(),
+                        .without = "crash suspend", .settle_ms = 10, .strict = true));
+GSY_SIM(lively, SERVING(answer_later, .timer = answer_now, .settle_ms = 100, .probe = "0"));
+
+ON_START(sulk) { *(uint64_t *)self = 1; }
+ON_COMMAND(answer_unless_sulking) {
+    (*(uint64_t *)self ? gsy_sim_refuse(sim, request) : gsy_sim_answer(sim, request, NULL, 0));
+}
+GSY_SIM(never_recovers,
+        SERVING(answer_unless_sulking, .recover = sulk, .settle_ms = 100, .probe = "0"));
+
+/* ---- One model, for threads and for a cluster */
+
+GSY_MODEL(tickets, int, int, .threads = 2);
+GSY_COMMAND(tickets, take, gsy_none, int) {
+    *result = __atomic_fetch_add(self, 1, __ATOMIC_SEQ_CST);
+}
+GSY_UPDATE(tickets, take) { ++*model; }
+GSY_ENSURE(tickets, take) { GSY_CHECK_EQ(t, *result, *model); }
+GSY_MODEL_DESCRIBE(tickets) { fprintf(out, "next %d", *model); }
+
+static const void *as_call(gsy_case *t, const gsy_sim_request *request, void *data UNUSED) {
+    gsy_call *call = gsy_alloc(t, sizeof *call);
+    *call = (gsy_call){GSY_COMMAND_OF(tickets, take), .result = (void *)request->answer};
+    return call;
+}
+
+static size_t draw_take(gsy_case *t UNUSED, char *bytes, size_t room, void *data UNUSED) {
+    return (size_t)snprintf(bytes, room, "take");
+}
+
+/* Node 0 hands out the tickets. One whose reply is lost leaves a gap, which only an unanswered
+ * request can explain. */
+ON_COMMAND(ask_node_0) { gsy_sim_send(sim, 0, &request, sizeof request); }
+ON_MESSAGE(hand_out) {
+    const uint64_t *message = bytes;
+    if (size == sizeof *message) {
+        uint64_t reply[] = {*message, ++*(uint64_t *)self - 1};
+        gsy_sim_send(sim, from, reply, sizeof reply);
+    } else {
+        gsy_sim_answer(sim, *message, &(int){(int)message[1]}, sizeof(int));
+    }
+}
+
+#define DISPENSER(...)                                     \
+    SYSTEM(.draw_command = draw_take, .message = hand_out, \
+           .history = gsy_model_spec(GSY_MODEL_OF(tickets)), .operation = as_call, __VA_ARGS__)
+GSY_SIM(sound_dispenser, DISPENSER(.command = ask_node_0, .without = "crash duplicate"),
+        .max_steps = 12);
+GSY_SIM(forgetful_dispenser, DISPENSER(.command = ask_node_0, .without = "duplicate"),
+        .max_steps = 12);
+
+ON_COMMAND(ask_but_refuse) {
+    gsy_sim_send(sim, 0, &request, sizeof request);
+    if (gsy_sim_id(sim) == 1) gsy_sim_refuse(sim, request);
+}
+GSY_SIM(false_refusal, DISPENSER(.command = ask_but_refuse, .without = "crash duplicate"),
+        .max_steps = 12);
+
+/* ---- Runs that prove nothing */
+
+GSY_SIM(mute_dispenser, DISPENSER(.command = stay_silent));
+GSY_SIM(leaderless, SYSTEM(.roles = "leader", .find_role = find_nobody));
+
+static bool adds_up(void *sum, const void *operation, bool known, void *context UNUSED) {
+    *(uint64_t *)sum =
+        *(uint64_t *)sum * 11 + (uint64_t) * ((const gsy_sim_request *)operation)->command;
+    return !known || *(uint64_t *)sum;
+}
+static const gsy_history_spec cramped = {sizeof cramped, .state_size = 4096, .step = adds_up,
+                                         .memory_bytes = 1};
+GSY_SIM(too_hard, SERVING(answer_later, .timer = answer_now, .history = &cramped));
+
+/* ---- Reducing */
+
+ON_COMMAND(pass_nines_on) {
+    if (*bytes == '9') gsy_sim_send(sim, !gsy_sim_id(sim), &request, sizeof request);
+}
+ON_MESSAGE(expect_news) {
+    uint64_t *heard = self, bit = (uint64_t)1 << *(const uint64_t *)bytes;
+    GSY_CHECK(gsy_sim_case(sim), !(*heard & bit));
+    *heard |= bit;
+}
+GSY_SIM(hears_twice,
+        SERVING(pass_nines_on, .message = expect_news, .max_nodes = 7, .min_nodes = 2));
+
+static void forbid_partitions(gsy_case *t, gsy_sim *sim UNUSED, const gsy_sim_event *event) {
+    const uint16_t *groups = event->bytes;
+    if (event->kind == GSY_SIM_PARTITION) GSY_CHECK(t, groups[1] == groups[2]);
+}
+GSY_SIM(splits, SYSTEM(.message = ignore, .observe = forbid_partitions, .min_nodes = 6));
+
+static gsy_scenario *long_winded(void) {
+    gsy_scenario *s =
+        gsy_scenario_new(&GSY_INIT(gsy_scenario_config, .nodes = 5, .seed = 77, .horizon_ms = 9000,
+                                   .latency_max_ms = 30, .reorder_ppm = 1000));
+    gsy_scenario_command(s, 100, 1, "3", 1);
+    gsy_scenario_suspend(s, 200, 2);
+    gsy_scenario_partition(s, 300, "0 1 | 2");
+    gsy_scenario_crash(s, 400, gsy_scenario_role(s, "highest"));
+    gsy_scenario_resume(s, 500, 2);
+    gsy_scenario_skew(s, 600, 0, -40);
+    gsy_scenario_heal(s, 700);
+    gsy_scenario_restart(s, 800, gsy_scenario_role(s, "highest"));
+    gsy_scenario_command(s, 900, 3, "5", 1);
+    gsy_scenario_sever(s, 1000, 0, 1, GSY_SIM_ONE_WAY);
+    return s;
+}
+#define BY_HAND(...) SYSTEM(.roles = "highest", .min_nodes = 1, __VA_ARGS__)
+GSY_SCENARIO(by_hand,
+             BY_HAND(.find_role = find_highest, .command = rise_for_an_instant, .timer = fall,
+                     .invariant = all_are_low),
+             long_winded());
+GSY_SCENARIO(by_hand_restarts,
+             BY_HAND(.find_role = find_highest, .command = stay_silent, .recover = dereference),
+             long_winded());
+GSY_SCENARIO(by_hand_passes, BY_HAND(.find_role = find_highest, .command = stay_silent),
+             long_winded());
+GSY_SCENARIO(by_hand_skips, BY_HAND(.find_role = find_nobody, .command = stay_silent),
+             long_winded());
+
+static void free_scenario(void *s) { gsy_scenario_free(s); }
+
+GSY_TEST(inside_a_property) {
+    gsy_scenario *s = gsy_scenario_new(&GSY_INIT(gsy_scenario_config, .horizon_ms = 100));
+    gsy_defer(t, free_scenario, s);
+    gsy_scenario_command(s, gsy_uint(t, "at_ms", 0, 100), 0, "", 0);
+    GSY_CHECK_EQ(t, gsy_sim_waiting(gsy_sim_run(t, &SERVING(answer_later, .timer = answer_now), s)),
+                 0);
+}
+
+ON_START(start_counting) { gsy_sim_set_timer(sim, 0, 1); }
+ON_NUMBER(count_aloud) {
+    gsy_sim_note(sim, "count %d", (int)++*(uint64_t *)self);
+    if (*(uint64_t *)self == 100 && gsy_sim_data(sim)) *nowhere = 1;
+    GSY_CHECK(gsy_sim_case(sim), *(uint64_t *)self < 100);
+    gsy_sim_set_timer(sim, 0, 1);
+}
+#define TALKATIVE(crashes)                                                      \
+    GSY_INIT(gsy_sim_system, .data = (crashes), .state_size = sizeof(uint64_t), \
+             .start = start_counting, .timer = count_aloud, .max_nodes = 1)
+GSY_SIM(talks, TALKATIVE(NULL));
+GSY_SIM(talks_and_crashes, TALKATIVE("yes"));
+
+/* ---- The mix of faults */
+
+static void label_faults(gsy_case *t, gsy_sim *sim, const gsy_sim_event *event) {
+    *(uint64_t *)gsy_sim_world(sim) |= (uint64_t)1 << event->kind;
+    if (event->reason == GSY_SIM_LOST) gsy_label(t, "a loss");
+    if (event->kind == GSY_SIM_DUPLICATE) gsy_label(t, "a duplicate");
+    int down = 0;
+    for (int node = 0; event->kind == GSY_SIM_COMMAND && node < gsy_sim_node_count(sim); node++)
+        down += !gsy_sim_state(sim, node);
+    if (down > 1) gsy_label(t, "two down");
+}
+CHECK(label_mix) {
+    uint64_t seen = *(uint64_t *)gsy_sim_world(sim);
+    bool crashes = seen >> GSY_SIM_CRASH & 1, severs = seen >> GSY_SIM_SEVER & 1;
+    if (crashes != severs) gsy_label(t, crashes ? "crashes alone" : "severs alone");
+}
+#define MIXED(...)                                                                                 \
+    SERVING(tell_next, .message = ignore, .world_size = sizeof(uint64_t), .observe = label_faults, \
+            .finish = label_mix, __VA_ARGS__)
+GSY_SIM(all_faults, MIXED(.ordered = false));
+GSY_SIM(connections, MIXED(.ordered = true));
+GSY_SIM(few_faults, MIXED(.without = "loss duplicate skew sever", .max_crashed = 1));
+
+/* ---- Misuse */
+
+CHECK(draw_a_knob) { gsy_int(t, "knob", 0, 9); }
+CHECK(act_for_nobody) { gsy_sim_set_timer(sim, 0, 1); }
+GSY_SIM(bad_draw, SYSTEM(.setup = draw_a_knob));
+GSY_SIM(bad_actor, SYSTEM(.invariant = act_for_nobody, .timer = fall));
+GSY_SIM(bad_fault, SYSTEM(.without = "crashes"));
+GSY_SIM(bad_timer, SERVING(answer_later));
+GSY_SIM(bad_probe, SERVING(stay_silent, .probe = "0"));
+GSY_SIM(bad_size, SYSTEM(.max_nodes = 4097));
+GSY_SCENARIO(bad_role, SYSTEM(.command = stay_silent), long_winded());
+
+int main(int argc, char **argv) { return gsy_main(argc, argv); }
