@@ -55,6 +55,10 @@ extern int (*gsy_read_clock)(clockid_t clock, struct timespec *time);
 /* Whether it lies in libc, a sanitizer or the like, and so says nothing of where a bug is. */
 bool gsy_is_runtime_code(uintptr_t address);
 
+/* Marks a function of gainsay's that makes calls for a test, and is no place to show its author. */
+#define GSY_PLUMBING __attribute__((section("gsy_plumbing"), noinline))
+bool gsy_is_plumbing(uintptr_t address);
+
 /* The same number for the same instruction in any run of one build. */
 uint64_t gsy_hash_code(uintptr_t address);
 

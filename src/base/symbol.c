@@ -44,6 +44,14 @@ bool gsy_is_runtime_code(uintptr_t address) {
            dlsym(RTLD_DEFAULT, alias) == info.dli_saddr;
 }
 
+/* The linker defines these. */
+extern const char gsy_plumbing_start[] __asm__("__start_gsy_plumbing") __attribute__((weak));
+extern const char gsy_plumbing_end[] __asm__("__stop_gsy_plumbing") __attribute__((weak));
+
+bool gsy_is_plumbing(uintptr_t address) {
+    return (uintptr_t)gsy_plumbing_start <= address && address < (uintptr_t)gsy_plumbing_end;
+}
+
 typedef struct {
     uintptr_t address, bias;
     const char *path;

@@ -30,7 +30,7 @@ void gsy_system_stop(gsy_program *program) {
     if (parts->teardown) parts->teardown(program->t, program->initial, program->self, parts->data);
 }
 
-void gsy_run_step(gsy_program *program, gsy_program_step *step) {
+GSY_PLUMBING void gsy_run_step(gsy_program *program, gsy_program_step *step) {
     gsy_case *t = program->t;
     const gsy_command *command = step->call.command;
     size_t notes_size = t->record.notes_size;

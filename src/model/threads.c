@@ -14,7 +14,7 @@ typedef struct {
     uint64_t random;
 } program_thread;
 
-static void *run_scheduled_thread(void *data) {
+static GSY_PLUMBING void *run_scheduled_thread(void *data) {
     const program_thread *thread = data;
     gsy_case *t = thread->program->t;
     for (size_t i = thread->first; i < thread->end; i++) {
@@ -52,7 +52,7 @@ static void *run_free_thread(void *data) {
     return NULL;
 }
 
-void gsy_run_threads(gsy_program *program) {
+GSY_PLUMBING void gsy_run_threads(gsy_program *program) {
     gsy_case *t = program->t;
     size_t count = program->thread_count, end = gsy_tail_start(program);
     if (program->starts[0] == end) return;

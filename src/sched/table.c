@@ -31,10 +31,21 @@ typedef struct {
     size_t object_count, object_capacity;
 } table_writer;
 
-/* "file:line", or as much as is known. */
+static uintptr_t code_of_moment(const gsy_moment *moment) {
+    return (uintptr_t)moment->site - (moment->operation != GSY_OP_START);
+}
+
+/* A model's threads are started and joined by gainsay itself. */
+static bool is_own_threading(const gsy_moment *moment) {
+    return (moment->operation == GSY_OP_START || moment->operation == GSY_OP_CREATE ||
+            moment->operation == GSY_OP_JOIN) &&
+           gsy_is_plumbing(code_of_moment(moment));
+}
+
+/* "file:line", or as much as is known. A command's tail call has no place of its own. */
 static const char *place_of_moment(table_writer *writer, const gsy_moment *moment) {
-    if (!moment->site) return "";
-    uintptr_t address = (uintptr_t)moment->site - (moment->operation != GSY_OP_START);
+    uintptr_t address = code_of_moment(moment);
+    if (!moment->site || gsy_is_plumbing(address)) return "";
     for (size_t i = 0; i < writer->place_count; i++)
         if (writer->places[i].address == address) return writer->places[i].place;
     char *place = gsy_locate_code(address);
@@ -119,7 +130,7 @@ static void write_turn_steps(table_writer *writer, const gsy_traced_turn *turn) 
         i = next;
         const gsy_traced_step *step = &turn->steps[gsy_kept_index(i, GSY_TRACED_STEPS)];
         if ((!count || !repeats_step(step, shown[count - 1])) &&
-            gsy_is_worth_showing(writer->run, &step->moment))
+            gsy_is_worth_showing(writer->run, &step->moment) && !is_own_threading(&step->moment))
             shown[count++] = step;
     }
     if (before_gap == SIZE_MAX && count <= SHOWN_STEPS) {
@@ -146,6 +157,7 @@ static void write_turn_end(table_writer *writer, const gsy_traced_turn *turn) {
     };
     const gsy_traced_step *end = &turn->end;
     if (!turn->is_over || end->cause >= GSY_COUNT(reasons)) return;
+    if (is_own_threading(&end->moment) && !gsy_is_preemption(end)) return;
     begin_cell(writer, turn->thread, place_of_moment(writer, &end->moment));
     bool creates = end->cause == GSY_SWITCH_PREEMPTED && !gsy_is_preemption(end);
     fputs(creates ? "gives way in " : reasons[end->cause], writer->out);

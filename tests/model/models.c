@@ -86,6 +86,12 @@ TEST(a_parallel_command_that_crashes_fails) {
                     "thread 1 1 visit thread 2 2 visit schedule, with 1 preemption");
 }
 
+TEST(a_schedule_names_only_the_users_lines) {
+    const char *trace = shrunk("parallel", "deadlock", "deadlock", 2).trace;
+    assert_contains(trace, "thread 0 thread 1 thread 2 step 1 parallel_models.c:");
+    assert_int_equal(occurrences(trace, ".c:"), occurrences(trace, "parallel_models.c:"));
+}
+
 TEST(invariants_are_part_of_the_history) {
     verdict found = shrunk("parallel", "unobserved", "check", 2);
     assert_contains(found.message, "invariant `agrees` broke");
@@ -124,6 +130,7 @@ int main(void) {
         cmocka_unit_test(preconditions_hold_in_every_interleaving),
         cmocka_unit_test(as_many_threads_remain_as_the_bug_needs),
         cmocka_unit_test(a_parallel_command_that_crashes_fails),
+        cmocka_unit_test(a_schedule_names_only_the_users_lines),
         cmocka_unit_test(invariants_are_part_of_the_history),
         cmocka_unit_test(a_bug_that_needs_no_threads_keeps_none),
         cmocka_unit_test(commands_deadlock),
