@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #ifdef __GLIBC__
@@ -75,6 +76,11 @@ void gsy_prepare_traps(void) {
     /* The first backtrace loads a library, which a signal handler must not do. */
     void *frame;
     backtrace(&frame, 1);
+#else
+    /* Of the first thread's stack, musl tells only how far it has grown so far. */
+    struct rlimit limit;
+    if (lowest && gettid() == getpid() && getrlimit(RLIMIT_STACK, &limit) == 0)
+        stack_end += size - limit.rlim_cur + NEAR_STACK_END / 2;
 #endif
 }
 

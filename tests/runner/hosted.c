@@ -29,7 +29,9 @@ static finished run_hosted(gsy_test *test) {
 }
 
 static finished run_body(gsy_body *body, void *data) {
-    return run_hosted(gsy_test_new("body", body, data, NULL));
+    /* An emulator takes its time to fill a case to the limit. */
+    gsy_options options = GSY_INIT(gsy_options, .timeout_ms = 120000);
+    return run_hosted(gsy_test_new("body", body, data, &options));
 }
 
 static jmp_buf host_landing;
@@ -53,6 +55,7 @@ static pid_t host;
 TEST(a_crash_or_a_host_assertion_is_one_counterexample) {
     expect_one_counterexample("crash");
     expect_one_counterexample("assert");
+    if (platform_lacks("longjmp-handlers")) return;
     if (setjmp(host_landing)) _exit(99);
     expect_one_counterexample("jump");
     assert_contains(read_file("output"), "longjmp");

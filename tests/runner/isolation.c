@@ -19,8 +19,8 @@ static verdict expect_harm(const char *name, const char *kind, const char *headl
 }
 
 TEST(signals_shrink_and_name_their_site) {
-    assert_contains(expect_harm("segfault", "signal", "SIGSEGV").message,
-                    "write_wildly (crashes.c:");
+    const char *message = expect_harm("segfault", "signal", "SIGSEGV").message;
+    if (!platform_lacks("source-lines")) assert_contains(message, "write_wildly (crashes.c:");
     assert_int_equal(occurrences(expect_harm("assertion", "signal", "SIGABRT").out, "!forever"), 1);
     expect_harm("overflow", "signal", "stack overflow");
     expect_harm("killed", "signal", "SIGKILL");
@@ -28,7 +28,7 @@ TEST(signals_shrink_and_name_their_site) {
 }
 
 TEST(exiting_with_zero_is_a_failure) {
-    verdict run = expect_harm("exits", "exit", "exit(0)");
+    verdict run = expect_harm("exits", "exit", platform_lacks("on_exit") ? "exit" : "exit(0)");
     assert_int_equal(shell(CRASHES " --no-fork --replay %s", run.file).status, 1);
     expect_harm("exits_at_once", "exit", "exit(0)");
 }
@@ -55,6 +55,7 @@ TEST(overwriting_the_record_is_a_failure) {
 }
 
 TEST(crashes_are_told_apart_by_site) {
+    if (platform_lacks("backtrace")) skip();
     enter_scratch();
     verdict run = judge(CRASHES " two_crashes --seed 1 --keep-going --cases 300");
     assert_int_equal(run.failure_count, 2);

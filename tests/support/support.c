@@ -60,6 +60,11 @@ void write_file(const char *path, const char *text) {
     assert_int_equal(fclose(file), 0);
 }
 
+bool platform_lacks(const char *feature) {
+    const char *features = getenv("PLATFORM_LACKS");
+    return features && strstr(features, feature);
+}
+
 static char scratch[] = BUILD_DIR "/scratch-XXXXXX";
 static pid_t scratch_owner;
 

@@ -25,6 +25,9 @@ const char *formatted(const char *format, ...) __attribute__((format(printf, 1, 
 const char *read_file(const char *path);
 void write_file(const char *path, const char *text);
 
+/* Whether $PLATFORM_LACKS names the feature, as it may for programs built for another platform. */
+bool platform_lacks(const char *feature);
+
 /* Moves into a new empty folder, which is removed when the program ends. */
 void enter_scratch(void);
 
