@@ -1,4 +1,4 @@
-/* A libFuzzer target for the readers and the models; docs/histories.md says how to run it. The
+/* A libFuzzer target for the readers and the models; scripts/fuzz runs it. The
  * first byte picks the model and its settings, and the rest is the file. */
 #include "fuzz.h"
 

@@ -34,6 +34,14 @@ TEST(every_key_is_read) {
     assert_null(smt_find_part(&profile.internal, "fine"));
 }
 
+TEST(the_sample_of_the_format_is_read) {
+    assert_string_equal(
+        complaint_of(read_file(SOURCE_DIR "/tests/formats/samples/profiles/every_key.json")), "");
+    assert_true(is_excluded("const"));
+    assert_string_equal(profile.required.values[0][0], "50000");
+    assert_int_equal(profile.optional.names.count, 2);
+}
+
 TEST(each_mistake_is_named) {
     static const char *const mistakes[][2] = {
         {"", "line 1"},
@@ -83,6 +91,7 @@ TEST(flags_narrow_a_profile) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_is_read),
+        cmocka_unit_test(the_sample_of_the_format_is_read),
         cmocka_unit_test(each_mistake_is_named),
         cmocka_unit_test(limits_are_stated),
         cmocka_unit_test(flags_narrow_a_profile),

@@ -1,4 +1,4 @@
-/* A target for libFuzzer; docs/smt.md has the command. It aborts if the reader breaks a promise, or
+/* A target for libFuzzer; scripts/fuzz runs it. It aborts if the reader breaks a promise, or
  * if the replies depend on how the bytes were cut up. */
 #include "pipe/reply.h"
 

@@ -282,7 +282,8 @@ bool gsy_union_finish(gsy_union *all, gsy_report *report) {
 }
 
 void gsy_union_free(gsy_union *all) {
-    for (joined_test *test = all->tests; test != all->tests + all->count; test++) {
+    for (size_t at = 0; at < all->count; at++) {
+        joined_test *test = &all->tests[at];
         gsy_result_free(&test->sum);
         for (size_t i = 0; i < test->part_count; i++)
             free((char *)test->parts[i].origin);

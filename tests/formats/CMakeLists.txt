@@ -1,0 +1,5 @@
+gainsay_program(tests format_subjects SOURCES subjects.c main.c)
+if(TARGET bin-gainsay)
+  gainsay_test(format_samples SOURCES samples.c)
+  add_dependencies(tests-format_samples tests-format_subjects bin-gainsay)
+endif()

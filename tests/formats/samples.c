@@ -1,0 +1,103 @@
+/* Files as a release wrote or accepted them. Every later release must read them the same, so add
+ * samples and never change one. */
+#include "support/verdict.h"
+
+#include "base/base.h"
+
+#include <gainsay/sim.h>
+
+#define SAMPLES SOURCE_DIR "/tests/formats/samples/"
+#define SUBJECTS BUILD_DIR "/tests/format_subjects"
+#define TOOL BUILD_DIR "/bin/gainsay"
+
+TEST(cases_of_every_front_still_fail) {
+    static const char *const rows[][2] = {
+        {"draws", "end=-9223372036854775808 two words=18446744073709551615 mask=255 flag=true "
+                  "share=0.1 low=-inf odd=nan colour=green shade=sky blue "
+                  "text=\"\\033\\n\\t\\r\\\"'\\\\?é\" word=\"ba\" bytes=bytes \"ff 01\" "
+                  "numbers=[-1, 2] reals=[-0.0, 1e+300] rows=[point(x=1), point(x=2)]"},
+        {"machine", "3 write file=#2 4 write file=#2"},
+        {"model", "4 bump cell=#2"},
+        {"parallel", "thread 2 2 visit"},
+        {"graph", "1 -> open 2 fill amount=5 3 seal -> end"},
+        {"cluster", "3 restart at_ms=1 node=leader"},
+    };
+    enter_scratch();
+    for (size_t i = 0; i < GSY_COUNT(rows); i++) {
+        verdict run = judge(SUBJECTS " --replay " SAMPLES "cases/%s.case", rows[i][0]);
+        assert_string_equal(run.kind, "check");
+        assert_contains(run.trace, rows[i][1]);
+    }
+}
+
+TEST(a_database_is_still_found) {
+    enter_scratch();
+    shell("mkdir -p .gainsay/draws && cp " SAMPLES "cases/draws.case .gainsay/draws/0a1b2c3d.case");
+    assert_int_equal(judge(SUBJECTS " draws --seed 1 --cases 1").exit_status, 1);
+    assert_int_equal(judge(SUBJECTS " draws --seed 1 --cases 1 --no-db").exit_status, 0);
+}
+
+TEST(a_scenario_is_the_one_that_its_calls_build) {
+    gsy_scenario *s = gsy_scenario_new(&GSY_INIT(
+        gsy_scenario_config, .nodes = 4, .seed = UINT64_MAX, .horizon_ms = 900, .latency_min_ms = 2,
+        .latency_max_ms = 5, .loss_ppm = 10, .reorder_ppm = 30, .reorder_max_ms = 40,
+        .sync_min_ms = 6, .sync_max_ms = 7, .sector_size = 512, .ordered = true));
+    int leader = gsy_scenario_role(s, "leader");
+    gsy_scenario_command(s, 0, leader, "put \0\377\"\n", 8);
+    gsy_scenario_suspend(s, 10, 1);
+    gsy_scenario_resume(s, 20, 1);
+    gsy_scenario_sever(s, 30, 1, 2, GSY_SIM_ONE_WAY);
+    gsy_scenario_reconnect(s, 40, 1, 2, GSY_SIM_BOTH_WAYS);
+    gsy_scenario_partition(s, 50, "0 1 | 2");
+    gsy_scenario_isolate(s, 60, 3);
+    gsy_scenario_heal(s, 70);
+    gsy_scenario_break(s, 80, 2, 3);
+    gsy_scenario_skew(s, 90, 2, -15);
+    gsy_scenario_crash_at_write(s, 100, 3);
+    gsy_scenario_restart(s, 110, 3);
+    gsy_scenario_crash(s, 120, leader);
+    gsy_scenario_restart(s, 130, leader);
+
+    gsy_scenario *loaded = gsy_scenario_load(SAMPLES "scenarios/every_step.scenario");
+    assert_null(gsy_scenario_problem(loaded));
+    assert_true(gsy_scenario_equal(loaded, s));
+    gsy_scenario_free(loaded);
+    gsy_scenario_free(s);
+}
+
+TEST(a_list_of_known_failures_still_matches) {
+    enter_scratch();
+    verdict run = judge(SUBJECTS " machine model --seed 1 --known " SAMPLES "known/list.txt");
+    assert_string_equal(run.status, "passed");
+    assert_string_equal(verdict_of(run, 1, 0).status, "failed");
+}
+
+TEST(histories_keep_their_verdicts) {
+    static const char *const extensions[] = {"log", "edn", "jsonl"};
+    for (size_t i = 0; i < GSY_COUNT(extensions); i++) {
+        finished run = shell(TOOL " check --model cas-register " SAMPLES "histories/register.%s",
+                             extensions[i]);
+        assert_int_equal(run.status, 1);
+        assert_contains(run.out, "process 2 read -> 3");
+    }
+}
+
+TEST(reports_still_merge) {
+    finished run = shell(TOOL " merge " SAMPLES "reports/two_shards.json");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.out, "PASS draws: 20000 cases");
+    assert_contains(run.out, "machine: 1 distinct failure in 15 cases, 574 steps");
+    assert_int_equal(occurrences(run.out, "FAIL"), 3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cases_of_every_front_still_fail),
+        cmocka_unit_test(a_database_is_still_found),
+        cmocka_unit_test(a_scenario_is_the_one_that_its_calls_build),
+        cmocka_unit_test(a_list_of_known_failures_still_matches),
+        cmocka_unit_test(histories_keep_their_verdicts),
+        cmocka_unit_test(reports_still_merge),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
