@@ -63,6 +63,7 @@ typedef enum gsy_sim_kind {
     GSY_SIM_START,
     GSY_SIM_SEND,         /* peer, bytes; value numbers the message */
     GSY_SIM_DUPLICATE,    /* the same */
+    GSY_SIM_DELAY,        /* the same: it is reordered */
     GSY_SIM_DELIVER,      /* the same, at the receiver */
     GSY_SIM_DROP,         /* the same, at the receiver; reason */
     GSY_SIM_DISCONNECT,   /* the node is told that its connection with peer broke */

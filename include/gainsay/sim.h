@@ -187,6 +187,7 @@ GSY_API void *gsy_sim_world(const gsy_sim *sim);
 GSY_API uint64_t gsy_sim_now_ms(const gsy_sim *sim);
 GSY_API int gsy_sim_node_count(const gsy_sim *sim);
 GSY_API void *gsy_sim_state(const gsy_sim *sim, int node); /* its `self`; NULL while it is down */
+GSY_API int64_t gsy_sim_skew_ms(const gsy_sim *sim, int node); /* its clock, less true time */
 
 /* How many of the scenario's requests are not concluded, although their nodes have not crashed
  * since. */

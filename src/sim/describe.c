@@ -29,6 +29,7 @@ static const struct {
     [GSY_SIM_START] = {"", "node N starts"},
     [GSY_SIM_SEND] = {"", "node N sends message V to P: M"},
     [GSY_SIM_DUPLICATE] = {"", "node N has message V to P duplicated: M"},
+    [GSY_SIM_DELAY] = {"", "node N has message V to P delayed: M"},
     [GSY_SIM_DELIVER] = {"message", "node N receives message V from P: M"},
     [GSY_SIM_DROP] = {"", "node N misses message V from P: M"},
     [GSY_SIM_DISCONNECT] = {"disconnection", "node N learns that its connection with P broke"},
@@ -149,7 +150,8 @@ static bool belongs_in_report(const gsy_sim *sim, const gsy_sim_event *event) {
     if (event->kind == GSY_SIM_CRASH && sim->power_cut) return true;
     if (event->kind < GSY_SIM_START) return !sim->manner.places || sim->settling;
     return event->kind >= GSY_SIM_REQUEST || event->kind == GSY_SIM_UNDO ||
-           event->kind == GSY_SIM_DUPLICATE || event->reason == GSY_SIM_LOST;
+           event->kind == GSY_SIM_DUPLICATE || event->kind == GSY_SIM_DELAY ||
+           event->reason == GSY_SIM_LOST;
 }
 
 /* A step shows its first lines at once, and its last ones when it is over. */
@@ -177,12 +179,25 @@ void gsy_sim_flush_notes(gsy_sim *sim) {
     sim->noted = 0;
 }
 
-void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event) {
+static char *description_of(const gsy_sim *sim, const gsy_sim_event *event) {
     char *text;
     size_t size;
     FILE *out = gsy_text_open(&text, &size);
     gsy_sim_describe(sim, event, out);
     gsy_text_close(out);
+    return text;
+}
+
+void gsy_sim_report_last_event(gsy_sim *sim) {
+    if (!sim->manner.reports || !sim->handling || sim->handling->kind == GSY_SIM_REQUEST) return;
+    gsy_sim_event event = gsy_sim_event_of(sim, sim->handling);
+    char *text = description_of(sim, &event);
+    gsy_note(sim->t, "%s  <- it failed here", text);
+    free(text);
+}
+
+void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event) {
+    char *text = description_of(sim, event);
     gsy_sim_sketch_event(sim, event, text);
     if (sim->reported++ < GSY_SIM_REPORTED_EVENTS)
         gsy_attach(sim->t, "trace", "%s\n%s", text,

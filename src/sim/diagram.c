@@ -61,7 +61,8 @@ static gsy_tone tone_of_event(gsy_sim_kind kind) {
     if (kind == GSY_SIM_DROP || kind == GSY_SIM_UNDO || kind == GSY_SIM_BREAK) return GSY_TONE_BAD;
     if (kind == GSY_SIM_ANSWER) return GSY_TONE_GOOD;
     bool is_routine = kind >= GSY_SIM_HOLD && kind <= GSY_SIM_SYNCED;
-    return is_routine || kind == GSY_SIM_DUPLICATE ? GSY_TONE_FAINT : GSY_TONE_PLAIN;
+    return is_routine || kind == GSY_SIM_DUPLICATE || kind == GSY_SIM_DELAY ? GSY_TONE_FAINT
+                                                                            : GSY_TONE_PLAIN;
 }
 
 static void sketch_nodes(const gsy_sim *sim) {

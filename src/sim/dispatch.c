@@ -40,12 +40,23 @@ void gsy_sim_check_invariant(gsy_sim *sim) {
     sim->t->record.place = outer;
 }
 
-static GSY_COLD void trace_due(gsy_sim *sim, const gsy_sim_due *due) {
+gsy_sim_event gsy_sim_event_of(const gsy_sim *sim, const gsy_sim_due *due) {
     bool is_request = due->kind == GSY_SIM_REQUEST;
-    GSY_SIM_TRACE(sim, due->kind, due->node, due->peer, (int64_t)due->entry.key,
-                  due->kind == GSY_SIM_SYNCED ? gsy_sim_file_name(due->file) : NULL,
-                  is_request || due->kind == GSY_SIM_DELIVER ? due->bytes : NULL,
-                  due->size - is_request);
+    return (gsy_sim_event){sim->queue.now_ms,
+                           due->kind,
+                           GSY_SIM_NO_REASON,
+                           due->node,
+                           due->peer,
+                           (int64_t)due->entry.key,
+                           due->kind == GSY_SIM_SYNCED ? gsy_sim_file_name(due->file) : NULL,
+                           is_request || due->kind == GSY_SIM_DELIVER ? due->bytes : NULL,
+                           due->size - is_request};
+}
+
+static GSY_COLD void trace_due(gsy_sim *sim, const gsy_sim_due *due) {
+    gsy_sim_event event = gsy_sim_event_of(sim, due);
+    gsy_sim_record(sim, &event);
+    sim->handling = due;
 }
 
 static inline void call_node(gsy_sim_node *node, const gsy_sim_due *due) {
@@ -105,6 +116,7 @@ void gsy_sim_hand_over(gsy_sim *sim, gsy_sim_due *due) {
         call_node(node, due);
     sim->running = NULL;
     if (GSY_LIKELY(due->kind != GSY_SIM_START)) gsy_sim_check_invariant(sim);
+    sim->handling = NULL;
     gsy_sim_due_free(sim, due);
 }
 

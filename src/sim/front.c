@@ -32,21 +32,24 @@ static bool is_fault_name(const char *word, size_t size) {
     return known;
 }
 
+static bool has_network(const gsy_sim_system *system) {
+    return system->max_nodes > 1 && system->message;
+}
+
 static bool is_generated(const gsy_sim_system *system, gsy_sim_kind kind) {
     if (gsy_sim_lists(system->without, gsy_step_forms[kind].name)) return false;
-    bool has_network = system->max_nodes > 1 && system->message;
     switch (kind) {
     case GSY_SIM_COMMAND: return system->draw_command;
     case GSY_SIM_CRASH_AT_WRITE:
     case GSY_SIM_RESTART: return is_generated(system, GSY_SIM_CRASH);
     case GSY_SIM_RESUME: return is_generated(system, GSY_SIM_SUSPEND);
     case GSY_SIM_SEVER:
-    case GSY_SIM_PARTITION: return has_network;
+    case GSY_SIM_PARTITION: return has_network(system);
     case GSY_SIM_RECONNECT: return is_generated(system, GSY_SIM_SEVER);
     case GSY_SIM_ISOLATE: return is_generated(system, GSY_SIM_PARTITION);
     case GSY_SIM_HEAL:
         return is_generated(system, GSY_SIM_SEVER) || is_generated(system, GSY_SIM_PARTITION);
-    case GSY_SIM_BREAK: return has_network && system->ordered;
+    case GSY_SIM_BREAK: return has_network(system) && system->ordered;
     default: return true;
     }
 }
@@ -57,17 +60,20 @@ static bool has_step_of_kind(const gsy_scenario *scenario, gsy_sim_kind kind) {
     return false;
 }
 
+static uint64_t harshest_rate(const gsy_sim_system *system, const char *noise) {
+    return has_network(system) && !gsy_sim_lists(system->without, noise) ? GSY_SIM_HARSHEST_PPM : 0;
+}
+
 static gsy_scenario_config harshest_config(const gsy_sim_system *system) {
-    bool repeats = !system->ordered && !gsy_sim_lists(system->without, "duplicate");
-    return GSY_INIT(
-        gsy_scenario_config, .nodes = system->max_nodes, .horizon_ms = system->horizon_ms,
-        .latency_min_ms = system->latency_max_ms, .latency_max_ms = system->latency_max_ms,
-        .loss_ppm = gsy_sim_lists(system->without, "loss") ? 0 : GSY_SIM_HARSHEST_PPM,
-        .duplicate_ppm = repeats ? GSY_SIM_HARSHEST_PPM : 0,
-        .reorder_ppm = gsy_sim_lists(system->without, "reorder") ? 0 : GSY_SIM_HARSHEST_PPM,
-        .reorder_max_ms = GSY_MIN(REORDER_FACTOR * system->latency_max_ms, GSY_SIM_TIME_LIMIT),
-        .sync_min_ms = 1, .sync_max_ms = system->synced ? system->sync_max_ms : 1,
-        .sector_size = system->sector_size, .ordered = system->ordered);
+    uint64_t latency_ms = has_network(system) ? system->latency_max_ms : 1;
+    return GSY_INIT(gsy_scenario_config, .nodes = system->max_nodes,
+                    .horizon_ms = system->horizon_ms, .latency_min_ms = latency_ms,
+                    .latency_max_ms = latency_ms, .loss_ppm = harshest_rate(system, "loss"),
+                    .duplicate_ppm = system->ordered ? 0 : harshest_rate(system, "duplicate"),
+                    .reorder_ppm = harshest_rate(system, "reorder"),
+                    .reorder_max_ms = GSY_MIN(REORDER_FACTOR * latency_ms, GSY_SIM_TIME_LIMIT),
+                    .sync_min_ms = 1, .sync_max_ms = system->synced ? system->sync_max_ms : 1,
+                    .sector_size = system->sector_size, .ordered = system->ordered);
 }
 
 static void name_targets(gsy_sim_front *front) {

@@ -126,12 +126,19 @@ void gsy_sim_hang_up(gsy_sim_node *node) {
 
 /* ---- Sending and arriving */
 
-static uint64_t arrival_ms(const gsy_sim *sim, uint64_t bits) {
+static void trace_at_sender(gsy_sim *sim, gsy_sim_kind kind, const gsy_sim_due *message) {
+    GSY_SIM_TRACE(sim, kind, message->peer, message->node, (int64_t)message->entry.key, NULL,
+                  message->bytes, message->size);
+}
+
+static inline uint64_t arrival_ms(gsy_sim *sim, const gsy_sim_due *message, uint64_t bits) {
     const gsy_scenario_config *config = &sim->config;
     uint64_t latency = gsy_sim_between(bits, config->latency_min_ms, config->latency_max_ms);
     if (GSY_UNLIKELY(sim->noisy) &&
-        gsy_scale(gsy_random(&bits), GSY_SIM_MILLION) < config->reorder_ppm)
+        gsy_scale(gsy_random(&bits), GSY_SIM_MILLION) < config->reorder_ppm) {
         latency += gsy_sim_between(gsy_random(&bits), 1, config->reorder_max_ms);
+        trace_at_sender(sim, GSY_SIM_DELAY, message);
+    }
     return sim->queue.now_ms + latency;
 }
 
@@ -155,7 +162,6 @@ static void transmit(gsy_sim_node *from, gsy_sim_due *due) {
     gsy_sim *sim = from->sim;
     bool repeated = false;
     uint64_t bits = gsy_sim_chance(from, GSY_FOR_MESSAGE, due->node);
-    uint64_t at_ms = arrival_ms(sim, bits);
     gsy_sim_reason reason = obstacle_between(from, &sim->nodes[due->node]);
     if (GSY_UNLIKELY(sim->noisy) && !reason)
         reason = meet_noise(&sim->config, gsy_hash(1, bits), &repeated);
@@ -163,18 +169,17 @@ static void transmit(gsy_sim_node *from, gsy_sim_due *due) {
         uint8_t bit, *pairs = acquaintance(sim, from->id, due->node, &bit);
         *pairs |= bit;
         due->doom = (uint8_t)reason;
-        put_in_order(from, due, at_ms);
+        put_in_order(from, due, arrival_ms(sim, due, bits));
     } else if (reason) {
         gsy_sim_drop(sim, due, reason);
         gsy_sim_due_free(sim, due);
     } else {
-        gsy_sim_schedule(sim, due, at_ms);
+        gsy_sim_schedule(sim, due, arrival_ms(sim, due, bits));
     }
     if (GSY_LIKELY(!repeated) || reason) return;
+    trace_at_sender(sim, GSY_SIM_DUPLICATE, due);
     gsy_sim_schedule(sim, new_message(from, due->node, due->entry.key, due->bytes, due->size),
-                     arrival_ms(sim, gsy_hash(2, bits)));
-    GSY_SIM_TRACE(sim, GSY_SIM_DUPLICATE, from->id, due->node, (int64_t)due->entry.key, NULL,
-                  due->bytes, due->size);
+                     arrival_ms(sim, due, gsy_hash(2, bits)));
 }
 
 void gsy_sim_send(gsy_sim *sim, int to, const void *bytes, size_t size) {

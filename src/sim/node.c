@@ -82,6 +82,10 @@ void *gsy_sim_world(const gsy_sim *sim) { return sim->world; }
 uint64_t gsy_sim_now_ms(const gsy_sim *sim) { return sim->queue.now_ms; }
 int gsy_sim_node_count(const gsy_sim *sim) { return sim->node_count; }
 
+int64_t gsy_sim_skew_ms(const gsy_sim *sim, int node) {
+    return node >= 0 && node < sim->node_count ? sim->nodes[node].skew_ms : 0;
+}
+
 void *gsy_sim_state(const gsy_sim *sim, int node) {
     return node >= 0 && node < sim->node_count ? sim->nodes[node].self : NULL;
 }

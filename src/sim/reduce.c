@@ -253,6 +253,26 @@ static bool change_fault(reducer *r, gsy_tape *tape) {
     return true;
 }
 
+/* Calm conditions leave no room for a race, which may do the work of several steps. */
+static bool vary_delays(reducer *r, gsy_tape *tape) {
+    gsy_setting setting = chance_below(r, 2) ? GSY_SETTING_LATENCY_MAX : GSY_SETTING_SYNC_MAX;
+    gsy_node *delay = part_at(r, tape, 0, gsy_setting_name(setting));
+    if (delay) delay->value = delay->min + chance_below(r, delay->max - delay->min + 1);
+    return delay;
+}
+
+/* Gives one of a command's draws another value. */
+static bool vary_command(reducer *r, gsy_tape *tape) {
+    size_t at = line_start(tape, any_step(r, tape)), first = at + 3, end = gsy_tape_end(tape, at);
+    if (tape->nodes[at].label != tape_name(r, "command") || first >= end) return false;
+    gsy_node *draw = &tape->nodes[first + chance_below(r, end - first)];
+    if (draw->kind != GSY_NODE_CHOICE && draw->kind != GSY_NODE_BOOL)
+        draw->value += chance_below(r, 2) ? 1 : UINT64_MAX;
+    else
+        choose_target(draw, chance_below(r, draw->max + 1));
+    return true;
+}
+
 static bool shed_node(reducer *r, gsy_tape *tape) {
     return remove_node(r, tape, chance_below(r, tape->nodes[1].value));
 }
@@ -266,8 +286,9 @@ static bool shed_step(reducer *r, gsy_tape *tape) {
 
 static void mutate_scenario(reducer *r, gsy_tape *tape) {
     static bool (*const edits[])(reducer *, gsy_tape *) = {
-        reseed,   reseed,   stretch_gap,  stretch_gap,  move_step, move_step,
-        retarget, retarget, change_fault, change_fault, shed_node, silence_noise};
+        reseed,    reseed,        stretch_gap, stretch_gap,  move_step,
+        move_step, retarget,      retarget,    change_fault, change_fault,
+        shed_node, silence_noise, vary_delays, vary_command};
     size_t count = 1 + chance_below(r, 2);
     for (size_t tries = 0; count && tries < 16 && scenario_length(tape); tries++)
         count -= edits[chance_below(r, GSY_COUNT(edits))](r, tape);

@@ -108,6 +108,7 @@ void gsy_sim_close(gsy_sim *sim) {
     if (sim->closed) return;
     sim->closed = true;
     gsy_sim_flush_notes(sim);
+    gsy_sim_report_last_event(sim);
     sim->running = NULL;
     for (gsy_sim_node *node = sim->nodes; node < sim->nodes + sim->node_count; node++) {
         if (sim->system.stop) gsy_protect(sim->t, stop_protected, node);

@@ -166,7 +166,8 @@ struct gsy_sim {
     struct gsy_history *history;
     gsy_sim_event *trace;
     size_t trace_count, trace_capacity;
-    size_t reported, noted; /* events in all, and since the last step */
+    size_t reported, noted;      /* events in all, and since the last step */
+    const gsy_sim_due *handling; /* if it is watched: what a node or the invariant is busy with */
     char *last_notes[GSY_SIM_LAST_NOTES];
 
     gsy_heap heap;
@@ -229,6 +230,7 @@ void gsy_sim_due_free(gsy_sim *sim, gsy_sim_due *due);
 
 void gsy_sim_hand_over(gsy_sim *sim, gsy_sim_due *due);    /* now, unless the node must wait */
 bool gsy_sim_dispatch_next(gsy_sim *sim, uint64_t end_ms); /* false if none is due before then */
+gsy_sim_event gsy_sim_event_of(const gsy_sim *sim, const gsy_sim_due *due); /* of handing it over */
 void gsy_sim_check_invariant(gsy_sim *sim);
 
 /* ---- node.c */
@@ -312,6 +314,7 @@ void gsy_sim_describe(const gsy_sim *sim, const gsy_sim_event *event, FILE *out)
 void gsy_sim_report_scenario(gsy_case *t, const gsy_scenario *scenario);
 void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event);
 void gsy_sim_flush_notes(gsy_sim *sim);
+void gsy_sim_report_last_event(gsy_sim *sim); /* if a failure cut its handling short */
 void gsy_sim_show_step(gsy_sim *sim, const gsy_timed_step *planned, const gsy_sim_event *resolved,
                        gsy_sim_reason skipped);
 

@@ -61,8 +61,8 @@ TEST(running_twice_names_the_first_difference) {
 }
 
 TEST(an_invariant_is_checked_after_every_event) {
-    MINIMUM("flickers", 1, "invariant `safety`", "setup nodes=3 ", "at_ms=0 node=0 digit=5",
-            "horizon_ms=0");
+    MINIMUM("flickers", 1, "invariant `safety`", "setup nodes=3 1 command",
+            "at_ms=0 node=0 digit=5", "horizon_ms=0");
 }
 
 TEST(a_monitor_reads_the_trace_on_virtual_time) {
@@ -124,8 +124,10 @@ TEST(a_failure_leaves_a_scenario_and_a_trace) {
 }
 
 TEST(a_long_story_keeps_its_beginning_and_its_end) {
-    MINIMUM("talks", 0, "count 12 (72 more, in the .trace file) 85 ms", "count 100 finish");
-    MINIMUM("talks_and_crashes", 0, "count 12 (72 more", "count 100 finish");
+    MINIMUM("talks", 0, "count 12 (72 more, in the .trace file) 85 ms",
+            "count 100 100 ms node 0 is woken by timer 0 <- it failed here");
+    MINIMUM("talks_and_crashes", 0, "count 12 (72 more",
+            "count 100 100 ms node 0 is woken by timer 0 <- it failed here");
 }
 
 TEST(a_scenario_runs_inside_any_test) { MINIMUM("inside_a_property", 0, "at_ms=91"); }

@@ -134,6 +134,7 @@ TEST(noise_comes_at_its_rates) {
     assert_in_range(1000 * lost / sent, 90, 110);
     assert_in_range(1000 * seen.of[GSY_SIM_DUPLICATE] / (sent - lost), 190, 210);
     assert_in_range(1000 * seen.late / seen.of[GSY_SIM_DELIVER], 290, 310);
+    assert_in_range(seen.of[GSY_SIM_DELAY], seen.late, seen.late + 100);
     assert_int_equal(seen.slowest_ms, 41);
 }
 

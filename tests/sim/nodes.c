@@ -58,6 +58,16 @@ TEST(a_skew_moves_the_clock_and_no_timer) {
                     " 8 ms node 0 is woken", "\"-41\"", "\"9\"");
 }
 
+TEST(checks_see_each_clock) {
+    gsy_sim_system system = puppets();
+    gsy_scenario *s = scenario_of("at 1 skew 2 -50");
+    gsy_sim *sim = gsy_sim_run_alone(&system, s);
+    assert_int_equal(gsy_sim_skew_ms(sim, 2), -50);
+    assert_int_equal(gsy_sim_skew_ms(sim, 1), 0);
+    gsy_sim_free(sim);
+    gsy_scenario_free(s);
+}
+
 TEST(a_role_is_resolved_when_its_step_runs) {
     assert_in_order(play("nodes 2\nat 1 crash last\nat 2 crash last\nat 3 isolate last\n"
                          "at 4 restart last\nat 5 command last \"count\"\nat 6 restart last"),
@@ -172,6 +182,7 @@ int main(void) {
         cmocka_unit_test(a_suspended_node_keeps_its_state_and_catches_up_in_order),
         cmocka_unit_test(a_crash_ends_a_suspension_and_drops_what_was_held),
         cmocka_unit_test(a_skew_moves_the_clock_and_no_timer),
+        cmocka_unit_test(checks_see_each_clock),
         cmocka_unit_test(a_role_is_resolved_when_its_step_runs),
         cmocka_unit_test(a_crash_at_a_write_cuts_the_callback_short),
         cmocka_unit_test(timers_fire_by_time_and_then_as_they_were_set),

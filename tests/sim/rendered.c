@@ -40,7 +40,7 @@ TEST(rendered_c_gives_an_equal_scenario_and_the_same_trace) {
 TEST(a_committed_scenario_keeps_its_trace) {
     gsy_scenario *s = gsy_scenario_load(SOURCE_DIR "/tests/sim/every_step.scenario");
     assert_null(gsy_scenario_error(s));
-    assert_int_equal(hash_on_store(s), 0x8fdc2474c6d817ac);
+    assert_int_equal(hash_on_store(s), 0xecf4b2e2397cda9f);
     gsy_scenario_free(s);
 }
 

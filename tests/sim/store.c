@@ -17,7 +17,7 @@ TEST(each_planted_bug_is_found_and_reduced) {
     static const char *const bugs[][2] = {
         {"answer_before_sync", "had not synced"},   {"stale_read", "not linearizable"},
         {"no_write_back", "not linearizable"},      {"duplicate_counted", "not linearizable"},
-        {"counter_not_persisted", " crash"},      {"torn_record_trusted", "(torn)"},
+        {"counter_not_persisted", " crash"},        {"torn_record_trusted", "(torn)"},
         {"lost_retry", "clients are still waiting"}};
     enter_scratch();
     for (size_t i = 0; i < sizeof bugs / sizeof *bugs; i++)
