@@ -84,6 +84,18 @@ TEST(flags_restrict_what_is_sent) {
         assert_int_equal(occurrences(sent, absent[i]), 0);
 }
 
+/* Z3 looks at these only when it first has work to do. */
+TEST(a_bad_value_of_an_option_is_no_defect) {
+    static const char *const settings[] = {"\"rlimit\": 0.5", "\"smt.string_solver\": \"other\"",
+                                           "\"smt.phase_selection\": 99"};
+    enter_scratch();
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        write_file("a.json", formatted("{\"required\": {%s}}", settings[i]));
+        verdict run = judge(SMT " --profile a.json --options none --seed 1 --cases 5");
+        assert_string_equal(run.status, "inconclusive");
+    }
+}
+
 TEST(a_bad_profile_is_refused) {
     enter_scratch();
     assert_contains(shell(SMT " --profile absent.json").err, "absent.json: No such file");
@@ -99,6 +111,7 @@ int main(void) {
         cmocka_unit_test(a_solver_that_breaks_down_later_is_a_finding),
         cmocka_unit_test(a_solver_that_decides_nothing_is_counted_and_does_not_pass),
         cmocka_unit_test(flags_restrict_what_is_sent),
+        cmocka_unit_test(a_bad_value_of_an_option_is_no_defect),
         cmocka_unit_test(a_bad_profile_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
