@@ -1,0 +1,6 @@
+find_library(JANSSON_LIBRARY jansson)
+if(JANSSON_LIBRARY AND TARGET gainsay-faults)
+  gainsay_example(jansson SOURCES jansson.c LIBRARIES gainsay-faults ${JANSSON_LIBRARY})
+else()
+  gainsay_skip("the Jansson example" "it needs libjansson-dev and gainsay-faults")
+endif()

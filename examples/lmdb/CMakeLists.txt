@@ -1,0 +1,6 @@
+find_library(LMDB_LIBRARY lmdb)
+if(LMDB_LIBRARY AND TARGET gainsay-faults)
+  gainsay_example(lmdb SOURCES lmdb.c LIBRARIES gainsay-faults ${LMDB_LIBRARY})
+else()
+  gainsay_skip("the LMDB example" "it needs liblmdb-dev and gainsay-faults")
+endif()

@@ -1,0 +1,6 @@
+foreach(library IN ITEMS jansson lmdb)
+  if(TARGET examples-${library})
+    gainsay_test(${library}_example SOURCES ${library}.c)
+    add_dependencies(tests-${library}_example examples-${library})
+  endif()
+endforeach()

@@ -1,0 +1,20 @@
+/* The Jansson example finds what docs/findings.md says. */
+#include "support/verdict.h"
+
+TEST(each_defect_is_found_and_shrunk) {
+    enter_scratch();
+    verdict run = judge(BUILD_DIR "/examples/jansson --no-db --keep-going --seed 1 --cases 6000");
+    assert_int_equal(run.failure_count, 7);
+    size_t faults = 0;
+    for (size_t i = 0; i < run.failure_count; i++) {
+        verdict failure = verdict_of(run, 0, i);
+        assert_in_range(failure.steps, 2, 4);
+        faults += occurrences(failure.trace, "FAULT");
+    }
+    assert_int_equal(faults, 4);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_defect_is_found_and_shrunk)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
