@@ -59,7 +59,7 @@ TEST(a_scenario_is_the_one_that_its_calls_build) {
     gsy_scenario_restart(s, 130, leader);
 
     gsy_scenario *loaded = gsy_scenario_load(SAMPLES "scenarios/every_step.scenario");
-    assert_null(gsy_scenario_problem(loaded));
+    assert_null(gsy_scenario_error(loaded));
     assert_true(gsy_scenario_equal(loaded, s));
     gsy_scenario_free(loaded);
     gsy_scenario_free(s);

@@ -97,22 +97,21 @@ __attribute__((constructor)) static void declare_graph(void) {
 }
 
 /* A node passes a command on, and must not restart after it was given one. */
-static void start_node(gsy_sim_node *node, void *self) {
+static void start_node(gsy_sim *sim, void *self) {
     (void)self;
-    GSY_CHECK(gsy_sim_case(gsy_sim_of(node)), !gsy_sim_file_size(node, "log"));
+    GSY_CHECK(gsy_sim_case(sim), !gsy_sim_file_size(sim, "log"));
 }
 
-static void pass_on(gsy_sim_node *node, void *self, uint64_t request, const char *bytes,
-                    size_t size) {
+static void pass_on(gsy_sim *sim, void *self, uint64_t request, const char *bytes, size_t size) {
     (void)self;
-    gsy_sim_send(node, 0, bytes, size);
-    gsy_sim_answer(node, request, "ok", 2);
+    gsy_sim_send(sim, 0, bytes, size);
+    gsy_sim_answer(sim, request, "ok", 2);
 }
 
-static void keep(gsy_sim_node *node, void *self, int from, const void *bytes, size_t size) {
+static void keep(gsy_sim *sim, void *self, int from, const void *bytes, size_t size) {
     (void)self, (void)from;
-    gsy_sim_write(node, "log", 0, bytes, size);
-    gsy_sim_sync_now(node, "log");
+    gsy_sim_write(sim, "log", 0, bytes, size);
+    gsy_sim_sync_now(sim, "log");
 }
 
 static size_t draw_command(gsy_case *t, char *bytes, size_t room, void *data) {

@@ -11,7 +11,7 @@ static void try_scenario(const gsy_scenario *scenario) {
     gsy_scenario_print(scenario, out);
     gsy_text_close(out);
     gsy_scenario *again = gsy_scenario_parse(text, "printed");
-    require(!gsy_scenario_problem(again) && gsy_scenario_equal(scenario, again));
+    require(!gsy_scenario_error(again) && gsy_scenario_equal(scenario, again));
     gsy_scenario_print_c(again, "name", stdout);
     gsy_scenario_free(again);
     free(text);
@@ -24,7 +24,7 @@ static void try_scenario(const gsy_scenario *scenario) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     gsy_scenario *scenario = gsy_scenario_load(file_of(bytes, size));
-    if (!gsy_scenario_problem(scenario)) try_scenario(scenario);
+    if (!gsy_scenario_error(scenario)) try_scenario(scenario);
     gsy_scenario_free(scenario);
     return 0;
 }
