@@ -26,7 +26,11 @@ gainsay_dep = declare_dependency(link_with: engine, include_directories: public,
 meson.override_dependency('gainsay', gainsay_dep)
 
 # The flags of each library are explained in its CMakeLists.txt.
-flags = {}
+flags = {'coverage': {
+  'compile_args': ['-fsanitize-coverage=trace-pc,trace-cmp', '-fno-builtin-memcmp',
+    '-fno-builtin-strcmp', '-fno-builtin-strncmp'],
+  'link_args': '-Wl,--undefined=gsy_coverage_linked,--wrap=memcmp,--wrap=strcmp,--wrap=strncmp',
+}}
 own_flags = {}
 if compiler.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
   data = meson.current_source_dir() / 'src' / 'sched'

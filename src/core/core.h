@@ -204,6 +204,8 @@ struct gsy_case {
     bool faults_locked, faultless, lost_power;
     bool sweeps, sweep_is_last; /* the runner sets the first; the rest is fault.c's */
     uint64_t sweep_run, sweep_points;
+    bool guided, has_score; /* see guide/guide.h */
+    double score;
     const uint8_t *input; /* what is left of a fuzzer's bytes, or NULL */
     size_t input_left;
     size_t numbered; /* nodes; see gsy_current_step */

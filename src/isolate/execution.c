@@ -166,7 +166,8 @@ void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_exe
         return;
     }
     bool failed = record->verdict == GSY_CASE_FAILED || ended_badly;
-    if (!failed && supervisor->channel->job.kind != GSY_JOB_REPLAY) return;
+    gsy_job_kind kind = supervisor->job.kind;
+    if (!failed && kind != GSY_JOB_REPLAY && kind != GSY_JOB_DECODE) return;
     if (!read_tape(supervisor, execution)) {
         blame_overwrite(execution);
         return;

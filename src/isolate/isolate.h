@@ -7,7 +7,7 @@
 #ifndef GSY_ISOLATE_H
 #define GSY_ISOLATE_H
 
-#include "core/core.h"
+#include "guide/guide.h"
 
 #include <semaphore.h>
 #include <stdatomic.h>
@@ -15,7 +15,7 @@
 
 typedef struct gsy_execution gsy_execution;
 
-typedef enum { GSY_JOB_SEARCH, GSY_JOB_REPLAY, GSY_JOB_SURVEY } gsy_job_kind;
+typedef enum { GSY_JOB_SEARCH, GSY_JOB_REPLAY, GSY_JOB_DECODE, GSY_JOB_SURVEY } gsy_job_kind;
 
 typedef struct {
     gsy_job_kind kind;
@@ -24,6 +24,8 @@ typedef struct {
     bool counting, one_attempt;
     const gsy_tape *plan; /* replay this */
     gsy_mode mode;
+    const uint8_t *input; /* decode this; needs `fresh` */
+    size_t input_size;
     size_t node_limit;       /* or 0 */
     bool fresh, fresh_after; /* start in a new process; leave none behind */
     bool tracing;            /* keep notes and standard output; needs both of the above */
@@ -95,6 +97,7 @@ struct gsy_execution {
 typedef struct gsy_supervisor {
     gsy_case *t;
     gsy_channel *channel;
+    gsy_guide *guide;
     uint64_t timeout_ms;
     bool in_process;
     bool (*tick)(void *data); /* called while waiting; returns false to abandon the job */

@@ -23,7 +23,7 @@ void gsy_confirm_counted_leak(const gsy_supervisor *work) {
     gsy_case *t = work->t;
     uint64_t counting = t->counting, deadline = gsy_now_ns() + LEAK_PATIENCE_MS * UINT64_C(1000000);
     size_t enough =
-        t->tracing || work->channel->job.kind == GSY_JOB_SEARCH ? LEAKY_RUNS : HASTY_LEAKY_RUNS;
+        t->tracing || work->channel->job.kind != GSY_JOB_REPLAY ? LEAKY_RUNS : HASTY_LEAKY_RUNS;
     bool leaks = true;
     t->counting = 0;
     for (size_t run = 0; leaks && run < enough; run++) {

@@ -205,7 +205,8 @@ static char *map_supervisor(gsy_supervisor *supervisor, const gsy_test *test, bo
         mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (channel != MAP_FAILED) supervisor->channel = channel;
     gsy_case *t = supervisor->t = supervisor->channel ? gsy_case_new(test) : NULL;
-    if (!t) return gsy_format("cannot map memory for a case: %s", strerror(errno));
+    supervisor->guide = t ? gsy_guide_new(t) : NULL;
+    if (!supervisor->guide) return gsy_format("cannot map memory for a case: %s", strerror(errno));
     supervisor->nodes = t->nodes;
     supervisor->aside = t->aside;
     supervisor->plan = t->plan.nodes;
@@ -242,6 +243,7 @@ char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool
 void gsy_supervisor_close(gsy_supervisor *supervisor) {
     retire_worker(supervisor);
     if (supervisor->t && supervisor->in_process) gsy_arena_free(supervisor->t);
+    if (supervisor->guide) gsy_guide_free(supervisor->guide);
     if (supervisor->t) gsy_case_free(supervisor->t);
     if (supervisor->channel) munmap(supervisor->channel, sizeof *supervisor->channel);
     if (supervisor->capture >= 0) close(supervisor->capture);

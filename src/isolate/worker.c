@@ -67,20 +67,35 @@ static void check_for_leaks(gsy_case *t) {
     }
 }
 
-static inline void run_attempt(gsy_case *t, gsy_channel *channel, uint64_t seed, uint64_t index) {
+static inline void run_attempt(gsy_case *t, gsy_channel *channel, gsy_mode mode, uint64_t seed,
+                               uint64_t index) {
     int64_t balance = heap_balance(channel);
     atomic_store_explicit(&channel->serial, channel->serial + 1, memory_order_relaxed);
     atomic_store_explicit(&channel->in_case, true, memory_order_relaxed);
-    if (channel->job.kind == GSY_JOB_SEARCH)
-        gsy_case_search(t, seed, index);
+    if (mode != GSY_SEARCHING)
+        gsy_case_replay(t, mode);
+    else if (GSY_UNLIKELY(channel->job.kind == GSY_JOB_DECODE))
+        gsy_case_decode(t, channel->job.input, channel->job.input_size);
     else
-        gsy_case_replay(t, channel->job.mode);
+        gsy_case_search(t, seed, index);
+    gsy_listening_guide = NULL;
     if (disowned) _exit(0);
     atomic_store_explicit(&channel->in_case, false, memory_order_relaxed);
     if (watching_output && has_sanitizer_spoken())
         fail_after_case(t, GSY_FAILED_SANITIZER, "a sanitizer's error");
     if (heap_balance(channel) != balance) check_for_leaks(t);
     if (t->record.verdict >= GSY_CASE_FAILED) channel->spent = true;
+}
+
+static void run_guided_attempt(gsy_case *t, gsy_channel *channel, uint64_t seed, uint64_t index) {
+    run_attempt(t, channel, gsy_guide_choose(work.guide, seed, index), seed, index);
+    if (channel->spent || !gsy_guide_wants(work.guide)) return;
+    uint32_t verdict = t->record.verdict;
+    t->counting = 0;
+    run_attempt(t, channel, GSY_REPLAYING, 0, 0);
+    t->counting = 1;
+    gsy_guide_keep(work.guide);
+    if (t->record.verdict < GSY_CASE_FAILED) t->record.verdict = verdict;
 }
 
 static void add_relaxed(_Atomic uint64_t *counter, uint64_t amount) {
@@ -104,10 +119,17 @@ static void search_cases(gsy_case *t, gsy_channel *channel) {
     const gsy_job job = channel->job;
     uint64_t attempt = job.first_attempt,
              observed_ns = job.observe && job.counting ? gsy_now_ns() : 0;
+    /* These searches follow an order of their own. */
+    bool may_guide =
+        job.counting && !t->sweeps && !t->test->options.exhaustive && !t->test->one_case;
     for (uint64_t index = job.first; index < job.end && !channel->stop && !t->exhausted;) {
         /* With no supervisor to watch the clock, look up now and then. */
         if (work.in_process && channel->serial % 64 == 1 && !work.tick(work.tick_data)) return;
-        run_attempt(t, channel, attempt ? gsy_hash(job.seed, attempt) : job.seed, index);
+        uint64_t seed = attempt ? gsy_hash(job.seed, attempt) : job.seed;
+        if (GSY_UNLIKELY(t->guided) && may_guide)
+            run_guided_attempt(t, channel, seed, index);
+        else
+            run_attempt(t, channel, GSY_SEARCHING, seed, index);
         if (t->record.verdict >= GSY_CASE_FAILED) return;
         bool discarded = t->record.verdict == GSY_CASE_DISCARDED;
         add_relaxed(discarded ? &channel->discarded : &channel->cases, t->counting);
@@ -130,8 +152,8 @@ static void do_job(void) {
     t->after_step = watching_output && job->kind == GSY_JOB_REPLAY ? stop_if_sanitizer_spoke : NULL;
     if (job->kind == GSY_JOB_SEARCH)
         search_cases(t, channel);
-    else if (job->kind == GSY_JOB_REPLAY)
-        run_attempt(t, channel, 0, 0);
+    else if (job->kind != GSY_JOB_SURVEY)
+        run_attempt(t, channel, job->kind == GSY_JOB_REPLAY ? job->mode : GSY_SEARCHING, 0, 0);
     else
         channel->host_leaks = count_leaks();
     channel->finished = true;

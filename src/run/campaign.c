@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_TIMEOUT_MS = 5000, SLOW_REPLAY_FACTOR = 20 };
+enum { SLOW_REPLAY_FACTOR = 20 };
 
 bool gsy_is_only_slow(const gsy_campaign *campaign, const gsy_execution *execution) {
     return campaign->test->options.skip_slow && execution->verdict == GSY_CASE_FAILED &&
@@ -58,7 +58,7 @@ static void run_cases(gsy_campaign *campaign) {
     gsy_supervisor *supervisor = &campaign->supervisor;
     uint64_t timeout_ms =
         settings->timeout_ms ? settings->timeout_ms : campaign->test->options.timeout_ms;
-    supervisor->timeout_ms = timeout_ms ? timeout_ms : DEFAULT_TIMEOUT_MS;
+    supervisor->timeout_ms = timeout_ms ? timeout_ms : GSY_DEFAULT_TIMEOUT_MS;
     /* Only the search is hasty: a failure must not be lost because its replay was slower. */
     if (campaign->test->options.skip_slow) {
         campaign->hang_patience_ms = supervisor->timeout_ms;
@@ -73,10 +73,9 @@ static void run_cases(gsy_campaign *campaign) {
         gsy_result_remark(campaign->result,
                           gsy_copy_string("leaks were not checked: LeakSanitizer cannot run here"));
     if (settings->observe) gsy_observer_open(campaign);
-    if (settings->replay) {
-        gsy_replay_file(campaign);
-        return;
-    }
+    if (settings->replay) gsy_replay_file(campaign);
+    if (settings->fuzz_input) gsy_replay_fuzz_input(campaign);
+    if (settings->replay || settings->fuzz_input) return;
     gsy_replay_saved(campaign);
     if (campaign->over || (campaign->result->failure_count && !settings->keep_going)) return;
     if (settings->shard_count > 1 && !settings->has_seed)

@@ -5,9 +5,9 @@
 #include <string.h>
 
 static bool is_same_draw(const gsy_node *a, const gsy_node *b) {
-    bool has_bound = a->kind != GSY_NODE_CHOICE && a->kind != GSY_NODE_STEP;
-    bool same_bounds = a->max == b->max && (a->min == b->min || !has_bound);
-    return a->kind == b->kind && a->depth == b->depth && a->value == b->value && same_bounds &&
+    bool same_bounds = a->max == b->max && (a->min == b->min || a->kind == GSY_NODE_CHOICE);
+    bool same_value = a->kind == GSY_NODE_STEP || (a->value == b->value && same_bounds);
+    return a->kind == b->kind && a->depth == b->depth && same_value &&
            (!a->label || a->label == b->label);
 }
 

@@ -56,6 +56,16 @@ static bool select_by_file(test_list *list, const char *path) {
     return kept;
 }
 
+static bool select_fuzzed(test_list *list) {
+    for (size_t at = 0; gsy_fuzz_target && at < list->count; at++) {
+        if (strcmp(list->tests[at]->name, gsy_fuzz_target) != 0) continue;
+        list->tests[0] = list->tests[at];
+        list->count = 1;
+    }
+    if (list->count > 1) gsy_print_error("--fuzz-input is for one test, so give its name");
+    return list->count == 1;
+}
+
 static bool has_duplicate_tests(const test_list *list) {
     for (size_t i = 0; i < list->count; i++) {
         for (size_t j = 0; j < i; j++) {
@@ -70,7 +80,8 @@ static bool has_duplicate_tests(const test_list *list) {
 static bool select_tests(test_list *list, const gsy_settings *settings) {
     if (!list->count) gsy_print_error("there is no test to run");
     return list->count && !has_duplicate_tests(list) && select_by_pattern(list, settings) &&
-           (!settings->replay || select_by_file(list, settings->replay));
+           (!settings->replay || select_by_file(list, settings->replay)) &&
+           (!settings->fuzz_input || select_fuzzed(list));
 }
 
 static int run_tests(const test_list *list, const gsy_settings *settings) {

@@ -7,6 +7,8 @@
 #include "report/report.h"
 #include "store/store.h"
 
+enum { GSY_DEFAULT_TIMEOUT_MS = 5000 };
+
 /* ---- settings.c: the command line. Numbers are 0 where it gave none. */
 
 typedef struct {
@@ -16,7 +18,7 @@ typedef struct {
     uint64_t seed, cases, max_steps, timeout_ms, jobs;
     uint64_t shard_index, shard_count; /* the index is below the count, which is at least 1 */
     double search_seconds, shrink_seconds;
-    const char *replay, *database, *observe, *shard, *known_path;
+    const char *replay, *database, *observe, *shard, *known_path, *corpus, *fuzz_input;
     char *known; /* the text of that file */
     gsy_outputs outputs;
     bool has_seed, keep_going, sweep_faults, isolate, no_fork, no_database, list, help, version;
@@ -53,6 +55,11 @@ typedef struct {
     size_t waiting_count, waiting_capacity;
     uint64_t cases_begun;
     uint64_t hang_patience_ms; /* once a hang is known: how soon the search gives up on a case */
+    gsy_tape *corpus;
+    size_t corpus_count;
+    uint64_t kept_cases;
+    bool has_score;
+    double best_score;
 } gsy_campaign;
 
 void gsy_run_campaign(const gsy_settings *settings, const gsy_test *test, gsy_result *result);
@@ -75,6 +82,19 @@ void gsy_replay_file(gsy_campaign *campaign);
 void gsy_replay_saved(gsy_campaign *campaign);
 char *gsy_check_regressions(void); /* NULL, or why one cannot be used; the caller frees it */
 void gsy_search(gsy_campaign *campaign);
+
+/* ---- corpus.c: around a search. Each worker is offered the corpus, and what it kept is collected.
+ */
+
+void gsy_corpus_load(gsy_campaign *campaign);
+void gsy_corpus_offer(const gsy_campaign *campaign, const gsy_supervisor *supervisor);
+void gsy_corpus_collect(gsy_campaign *campaign, gsy_guide *guide);
+void gsy_corpus_close(gsy_campaign *campaign);
+
+/* ---- fuzz.c */
+
+extern const char *gsy_fuzz_target; /* the test that GSY_FUZZ_TARGET names, or NULL */
+void gsy_replay_fuzz_input(gsy_campaign *campaign);
 
 /* ---- known.c */
 

@@ -1,5 +1,5 @@
-/* The search. Case number i depends only on the seed and i, so a search can resume anywhere, and
- * shards and jobs share it by each taking every nth case. */
+/* The search. Unless it is guided, case number i depends only on the seed and i, so a search can
+ * resume anywhere, and shards and jobs share it by each taking every nth case. */
 #include "run/run.h"
 
 #include <inttypes.h>
@@ -173,6 +173,7 @@ static void open_lanes(case_search *search, size_t jobs) {
         if (campaign->test->one_case) lane->job.first = 0;
         if (jobs > 1)
             campaign->result->error = gsy_supervisor_open_beside(&lane->own, &campaign->supervisor);
+        if (!campaign->result->error) gsy_corpus_offer(campaign, lane->supervisor);
     }
 }
 
@@ -181,6 +182,8 @@ static void close_lane(gsy_campaign *campaign, search_lane *lane) {
         campaign->result->cases += lane->supervisor->channel->cases;
         campaign->result->discarded += lane->supervisor->channel->discarded;
     }
+    if (lane->supervisor->guide && !campaign->over)
+        gsy_corpus_collect(campaign, lane->supervisor->guide);
     if (lane->supervisor != &lane->own) return;
     if (lane->own.t && !campaign->over)
         gsy_tallies_merge(campaign->supervisor.t, lane->own.tallies);
@@ -194,10 +197,12 @@ void gsy_search(gsy_campaign *campaign) {
     case_search search = {.campaign = campaign, .lanes = gsy_allocate(jobs, sizeof *search.lanes)};
     campaign->supervisor.channel->serial = 0;
     campaign->result->brief = false;
+    gsy_corpus_load(campaign);
     open_lanes(&search, jobs);
     if (!campaign->result->error) watch_lanes(&search);
     for (size_t i = 0; i < search.lane_count; i++)
         close_lane(campaign, &search.lanes[i]);
+    gsy_corpus_close(campaign);
     free(search.lanes);
     gsy_execution_free(&search.execution);
 }

@@ -45,8 +45,12 @@ static const command_flag standard_flags[] = {
      SETTING(FLAG_SECONDS, shrink_seconds)},
     {"sweep-faults", NULL, "fail each fault point of each case in turn",
      SETTING(FLAG_SWITCH, sweep_faults)},
+    {"corpus", "DIR", "where a guided search keeps its cases between runs",
+     SETTING(FLAG_TEXT, corpus)},
     {"isolate", NULL, "run each case in a fresh process", SETTING(FLAG_SWITCH, isolate)},
     {"replay", "FILE", "run one saved case exactly once", SETTING(FLAG_TEXT, replay)},
+    {"fuzz-input", "FILE", "run an input from libFuzzer or AFL++, and shrink it",
+     SETTING(FLAG_TEXT, fuzz_input)},
     {"no-fork", NULL, "run cases in this process, for a debugger", SETTING(FLAG_SWITCH, no_fork)},
     {"db", "DIR", "where failures are saved and tried first (default .gainsay)",
      SETTING(FLAG_TEXT, database)},
@@ -215,6 +219,10 @@ static bool read_known(gsy_settings *settings) {
 }
 
 static bool check_settings(gsy_settings *settings) {
+    if (settings->replay && settings->fuzz_input) {
+        gsy_print_error("--replay and --fuzz-input contradict each other");
+        return false;
+    }
     if (settings->no_fork && (settings->isolate || settings->jobs > 1)) {
         gsy_print_error("--%s and --no-fork contradict each other",
                         settings->isolate ? "isolate" : "jobs");

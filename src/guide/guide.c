@@ -1,0 +1,157 @@
+/* Which case to run next, and which to keep. */
+#include "guide/guide.h"
+
+#include <gainsay/guidance.h>
+
+#include <math.h>
+#include <sys/mman.h>
+
+/* One case in so many is made at random, has its comparisons logged, or replaces the best case when
+ * it only equals its score, which lets the search drift over a plateau. */
+enum { RANDOM_CASE_ODDS = 4, LOGGING_ODDS = 32, DRIFT_ODDS = 16 };
+
+/* The first cases are all made at random. A kept case ends this many steps after its last novelty.
+ */
+enum { UNGUIDED_CASES = 32, SPARE_STEPS = 2 };
+
+bool gsy_has_coverage;
+gsy_guide *gsy_listening_guide;
+
+void gsy_score(gsy_case *t, double score) {
+    if (isnan(score) || (t->has_score && score <= t->score)) return;
+    t->score = score;
+    t->has_score = t->guided = true;
+}
+
+gsy_guide *gsy_guide_new(gsy_case *t) {
+    gsy_guide *guide = mmap(NULL, sizeof *guide, PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (guide == MAP_FAILED) return NULL;
+    guide->t = t;
+    guide->hinted = (gsy_tape){guide->hinted_nodes, 0, GSY_KEPT_NODES};
+    guide->donor = (gsy_tape){guide->donor_nodes, 0, GSY_KEPT_NODES};
+    t->guided = gsy_has_coverage;
+    return guide;
+}
+
+void gsy_guide_free(gsy_guide *guide) { munmap(guide, sizeof *guide); }
+
+/* Free-running threads may race here; the worst that comes of it is a feature met twice. */
+void gsy_guide_meet(gsy_guide *guide, uint32_t feature) {
+    uint32_t count = guide->fresh_count;
+    guide->seen[feature / 8] |= (uint8_t)(1 << feature % 8);
+    guide->fresh_position = GSY_MAX(guide->fresh_position, gsy_position(guide->t));
+    if (count >= GSY_FRESH_LIMIT) return;
+    guide->fresh[count] = feature;
+    guide->fresh_count = count + 1;
+}
+
+static void listen_to_run(gsy_guide *guide, bool logging) {
+    guide->runs++;
+    guide->logging = logging;
+    guide->comparison_count = 0;
+    guide->t->has_score = false;
+    gsy_listening_guide = guide;
+}
+
+static bool one_in(gsy_guide *guide, uint64_t odds) {
+    return gsy_random(&guide->random) % odds == 0;
+}
+
+/* Half of the choices go to the newest cases, since those have got furthest. */
+static gsy_tape pick_kept(gsy_guide *guide) {
+    bool scoring = guide->scoring.end && (!guide->novel.end || one_in(guide, 2));
+    gsy_shelf *shelf = scoring ? &guide->scoring : &guide->novel;
+    uint64_t bits = gsy_random(&guide->random), reach = shelf->end - shelf->first;
+    if (scoring || bits % 2) reach = GSY_MIN(reach, UINT64_C(1) << (bits >> 1) % (scoring ? 2 : 5));
+    return gsy_shelf_case(shelf, shelf->end - 1 - gsy_scale(bits, reach));
+}
+
+static void plan_mutation(gsy_guide *guide, gsy_tape *plan) {
+    gsy_tape parent = pick_kept(guide);
+    gsy_tape_copy(plan, &parent);
+    do {
+        gsy_tape donor = one_in(guide, 2) ? guide->donor : pick_kept(guide);
+        gsy_mutate(plan, &donor, &guide->random);
+    } while (plan->length <= GSY_KEPT_NODES && one_in(guide, 2));
+}
+
+gsy_mode gsy_guide_choose(gsy_guide *guide, uint64_t seed, uint64_t index) {
+    gsy_tape *plan = &guide->t->plan;
+    gsy_mode mode = GSY_REPLAYING;
+    for (uint32_t i = 0; i < guide->fresh_count; i++)
+        guide->seen[guide->fresh[i] / 8] &= (uint8_t) ~(1 << guide->fresh[i] % 8);
+    guide->fresh_count = guide->fresh_position = 0;
+    guide->random = gsy_hash(~seed, index);
+    guide->is_stored = guide->stored_run < guide->stored_count;
+    plan->capacity = GSY_NODE_LIMIT + GSY_ASIDE_LIMIT;
+    bool logging = false;
+    if (guide->is_stored) {
+        gsy_tape_copy(plan, &guide->stored[guide->stored_run++]);
+        mode = GSY_REPLAYING_SAVED;
+    } else if (guide->hint_count) {
+        gsy_apply_hint(guide, plan);
+    } else if (guide->runs < UNGUIDED_CASES || !(guide->novel.end + guide->scoring.end) ||
+               one_in(guide, RANDOM_CASE_ODDS)) {
+        mode = GSY_SEARCHING;
+    } else {
+        plan_mutation(guide, plan);
+        logging = gsy_has_coverage && one_in(guide, LOGGING_ODDS);
+    }
+    listen_to_run(guide, logging);
+    return mode;
+}
+
+/* Leaves the last run's tape as the plan, or returns NULL if it is not one to build on. */
+static gsy_tape *take_recorded(gsy_guide *guide) {
+    gsy_case *t = guide->t;
+    if (t->record.verdict >= GSY_CASE_FAILED ||
+        gsy_recorded(t) + t->record.aside_length > GSY_KEPT_NODES)
+        return NULL;
+    t->plan.length = gsy_copy_recorded(t, t->plan.nodes);
+    return &t->plan;
+}
+
+static bool scores_higher(const gsy_guide *guide) {
+    const gsy_case *t = guide->t;
+    return t->has_score && t->record.verdict == GSY_CASE_PASSED &&
+           (!guide->has_score || t->score > guide->best_score);
+}
+
+static size_t end_of_interest(const gsy_tape *tape, size_t position) {
+    for (size_t spare = SPARE_STEPS; position < tape->length; position++)
+        if (tape->nodes[position].kind == GSY_NODE_STEP && !spare--) break;
+    return position;
+}
+
+bool gsy_guide_wants(gsy_guide *guide) {
+    const gsy_case *t = guide->t;
+    bool scores = scores_higher(guide) ||
+                  (t->has_score && t->score == guide->best_score && one_in(guide, DRIFT_ODDS));
+    bool wanted = scores || guide->fresh_count;
+    gsy_tape *tape = wanted || guide->logging || gsy_searching(t) ? take_recorded(guide) : NULL;
+    if (!tape) return false;
+    if (gsy_searching(t)) gsy_tape_copy(&guide->donor, tape);
+    if (guide->logging && !wanted) gsy_find_hints(guide, tape);
+    if (!wanted) return false;
+    bool whole = scores || guide->is_stored;
+    gsy_tape_tidy(tape, whole ? tape->length : end_of_interest(tape, guide->fresh_position));
+    listen_to_run(guide, gsy_has_coverage);
+    return true;
+}
+
+void gsy_guide_keep(gsy_guide *guide) {
+    const gsy_case *t = guide->t;
+    gsy_tape *tape = take_recorded(guide);
+    if (!tape) return;
+    if (guide->logging) gsy_find_hints(guide, tape);
+    gsy_tape_tidy(tape, tape->length);
+    if (guide->fresh_count) gsy_shelf_add(&guide->novel, tape);
+    guide->fresh_count = 0;
+    if (scores_higher(guide)) {
+        guide->has_score = true;
+        guide->best_score = t->score;
+    }
+    if (t->has_score && guide->has_score && t->score == guide->best_score)
+        gsy_shelf_add(&guide->scoring, tape);
+}

@@ -1,0 +1,115 @@
+/* The guided search: cases that reach a new feature or a higher score are kept, and most later
+ * cases are mutations of their tapes.
+ *
+ * A guide is in memory shared with the supervisor, so that it outlives any one worker. */
+#ifndef GSY_GUIDE_H
+#define GSY_GUIDE_H
+
+#include "core/core.h"
+
+/* ---- shelf.c: kept tapes. When it is full, the oldest go. */
+
+enum { GSY_SHELF_CASES = 1 << 14, GSY_SHELF_NODES = 1 << 21, GSY_KEPT_NODES = 1 << 17 };
+
+typedef struct {
+    uint64_t first, end; /* of the cases, counted from the first that was ever kept */
+    uint64_t used;       /* nodes, likewise */
+    struct {
+        uint64_t start, length;
+    } cases[GSY_SHELF_CASES];
+    gsy_node nodes[GSY_SHELF_NODES];
+} gsy_shelf;
+
+void gsy_shelf_add(gsy_shelf *shelf, const gsy_tape *tape);
+gsy_tape gsy_shelf_case(gsy_shelf *shelf, uint64_t number); /* a view, never to be grown */
+
+/* ---- guide.c */
+
+enum {
+    GSY_FEATURES = 1 << 22,
+    GSY_FRESH_LIMIT = 1 << 14,
+    GSY_OPERAND_SIZE = 32,
+    GSY_COMPARISON_LIMIT = 1 << 13,
+    GSY_HINT_LIMIT = 64,
+    GSY_TRIED_SLOTS = 1 << 18,
+};
+
+typedef enum { GSY_COMPARED_INTEGERS, GSY_COMPARED_REALS, GSY_COMPARED_BYTES } gsy_compared;
+
+/* Two operands that differed. Integers are little-endian, and reals are doubles. */
+typedef struct {
+    uint64_t site;
+    uint32_t position; /* how many nodes had been drawn */
+    uint8_t kind, sizes[2];
+    bool is_first_constant;
+    uint8_t operands[2][GSY_OPERAND_SIZE];
+} gsy_comparison;
+
+/* An edit that may make a comparison come out equal: the node at `at` gets `value`; or, if it is in
+ * a list of bytes, `erased` of them give way to `bytes`. */
+typedef struct {
+    uint64_t value, site, aim, rank;
+    uint32_t at, erased, list;
+    uint8_t size, bytes[GSY_OPERAND_SIZE];
+} gsy_hint;
+
+typedef struct {
+    gsy_case *t;
+    uint64_t random, runs;
+    bool logging; /* comparisons, in this run */
+
+    const gsy_tape *stored; /* of --corpus, in the supervisor's memory; they run first */
+    size_t stored_count, stored_run;
+    bool is_stored; /* this case */
+
+    bool has_score;
+    double best_score;
+
+    /* Features are forgotten again unless the case that met them is kept. */
+    uint32_t fresh_count, fresh_position, fresh[GSY_FRESH_LIMIT];
+    uint8_t seen[GSY_FEATURES / 8];
+
+    uint32_t comparison_count, hint_count;
+    gsy_comparison comparisons[GSY_COMPARISON_LIMIT];
+    gsy_hint hints[GSY_HINT_LIMIT]; /* for `hinted`; the best is last */
+    uint8_t tried[GSY_TRIED_SLOTS]; /* how often, by a hash of a site or an aim */
+
+    gsy_tape hinted, donor; /* the latter is the latest case made at random */
+    gsy_node hinted_nodes[GSY_KEPT_NODES], donor_nodes[GSY_KEPT_NODES];
+    gsy_shelf novel, scoring;
+} gsy_guide;
+
+gsy_guide *gsy_guide_new(gsy_case *t); /* NULL, with errno set, if it cannot be mapped */
+void gsy_guide_free(gsy_guide *guide);
+
+/* A guided case goes through these in turn. Each of the first two says how to run it now:
+ * searching, or following the plan that it has left. A case that is worth keeping is run a second
+ * time, which gives it labels and logs its comparisons. */
+gsy_mode gsy_guide_choose(gsy_guide *guide, uint64_t seed, uint64_t index);
+bool gsy_guide_wants(gsy_guide *guide);
+void gsy_guide_keep(gsy_guide *guide);
+
+/* ---- For gainsay-coverage */
+
+extern bool gsy_has_coverage;
+extern gsy_guide *gsy_listening_guide; /* set for each run; the worker clears it afterwards */
+
+void gsy_guide_meet(gsy_guide *guide, uint32_t feature);
+
+static inline void gsy_guide_reach(gsy_guide *guide, uint64_t hash) {
+    uint32_t feature = (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32) % GSY_FEATURES;
+    if (GSY_UNLIKELY(!(guide->seen[feature / 8] >> feature % 8 & 1)))
+        gsy_guide_meet(guide, feature);
+}
+
+/* ---- mutate.c. `tape` must have room for GSY_MUTATED_NODES. */
+
+enum { GSY_MUTATED_NODES = 4 * GSY_KEPT_NODES };
+void gsy_mutate(gsy_tape *tape, const gsy_tape *donor, uint64_t *random);
+
+/* ---- operands.c */
+
+void gsy_find_hints(gsy_guide *guide, const gsy_tape *tape); /* from the logged comparisons */
+void gsy_apply_hint(gsy_guide *guide, gsy_tape *tape);       /* the best that is left */
+
+#endif

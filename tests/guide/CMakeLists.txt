@@ -1,0 +1,5 @@
+gainsay_program(tests guided_subjects SOURCES covered.c LIBRARIES gainsay-coverage)
+gainsay_program(tests scored_subjects SOURCES scored.c)
+if(GAINSAY_EXAMPLES)
+  gainsay_test(guidance SOURCES guidance.c)
+endif()
