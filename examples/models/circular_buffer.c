@@ -36,7 +36,7 @@ struct buffers {
 };
 
 static gsy_ref any_buffer(gsy_case *t, const struct buffers *model) {
-    return gsy_pick(t, "buffer", model->refs, model->count);
+    return gsy_ref_pick(t, "buffer", model->refs, model->count);
 }
 
 GSY_MODEL(buffers, struct buffers, gsy_none);
@@ -49,7 +49,7 @@ GSY_MODEL_DESCRIBE(buffers) {
 GSY_COMMAND_IF(buffers, new, int, gsy_none, model->count < MOST_BUFFERS, .refs = 1) {
     buffer *b = gsy_alloc(t, sizeof *b);
     b->slots = *args + 1;
-    gsy_bind(t, made, b);
+    gsy_ref_bind(t, made, b);
 }
 GSY_GENERATE(buffers, new) { *args = (int)gsy_int(t, "capacity", 1, LARGEST); }
 GSY_UPDATE(buffers, new) {
@@ -63,7 +63,7 @@ struct put {
 };
 
 GSY_COMMAND(buffers, put, struct put, gsy_none) {
-    buffer_put(gsy_real(t, args->buffer), args->item);
+    buffer_put(gsy_ref_real(t, args->buffer), args->item);
 }
 GSY_GENERATE(buffers, put) {
     args->buffer = any_buffer(t, model);
@@ -77,7 +77,7 @@ GSY_UPDATE(buffers, put) {
     contents->items[contents->size++] = args->item;
 }
 
-GSY_COMMAND(buffers, get, gsy_ref, int) { *result = buffer_get(gsy_real(t, *args)); }
+GSY_COMMAND(buffers, get, gsy_ref, int) { *result = buffer_get(gsy_ref_real(t, *args)); }
 GSY_GENERATE(buffers, get) { *args = any_buffer(t, model); }
 GSY_REQUIRE(buffers, get) { return model->of[*args].size > 0; }
 GSY_ENSURE(buffers, get) { GSY_CHECK_EQ(t, *result, model->of[*args].items[0]); }
@@ -86,7 +86,7 @@ GSY_UPDATE(buffers, get) {
     memmove(contents->items, contents->items + 1, (size_t)--contents->size * sizeof(int));
 }
 
-GSY_COMMAND(buffers, size, gsy_ref, int) { *result = buffer_size(gsy_real(t, *args)); }
+GSY_COMMAND(buffers, size, gsy_ref, int) { *result = buffer_size(gsy_ref_real(t, *args)); }
 GSY_GENERATE(buffers, size) { *args = any_buffer(t, model); }
 GSY_ENSURE(buffers, size) { GSY_CHECK_EQ(t, *result, model->of[*args].size); }
 

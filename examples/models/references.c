@@ -46,25 +46,27 @@ GSY_MODEL_DESCRIBE(cells) {
 }
 
 GSY_COMMAND_IF(cells, create, gsy_none, gsy_none, model->count < MOST_CELLS, .refs = 1) {
-    gsy_bind(t, made, gsy_alloc(t, sizeof(atomic_int)));
+    gsy_ref_bind(t, made, gsy_alloc(t, sizeof(atomic_int)));
 }
 GSY_UPDATE(cells, create) { model->refs[model->count++] = made; }
 
 GSY_COMMAND(cells, write, struct write, gsy_none) {
-    cell_write(gsy_real(t, args->cell), args->value);
+    cell_write(gsy_ref_real(t, args->cell), args->value);
 }
 GSY_GENERATE(cells, write) {
-    args->cell = gsy_pick(t, "cell", model->refs, model->count);
+    args->cell = gsy_ref_pick(t, "cell", model->refs, model->count);
     args->value = (int)gsy_int(t, "value", -100, 100);
 }
 GSY_UPDATE(cells, write) { model->values[args->cell] = args->value; }
 
-GSY_COMMAND(cells, increment, gsy_ref, gsy_none) { cell_increment(gsy_real(t, *args)); }
-GSY_GENERATE(cells, increment) { *args = gsy_pick(t, "cell", model->refs, model->count); }
+GSY_COMMAND(cells, increment, gsy_ref, gsy_none) { cell_increment(gsy_ref_real(t, *args)); }
+GSY_GENERATE(cells, increment) { *args = gsy_ref_pick(t, "cell", model->refs, model->count); }
 GSY_UPDATE(cells, increment) { model->values[*args]++; }
 
-GSY_COMMAND(cells, read, gsy_ref, int) { *result = atomic_load((atomic_int *)gsy_real(t, *args)); }
-GSY_GENERATE(cells, read) { *args = gsy_pick(t, "cell", model->refs, model->count); }
+GSY_COMMAND(cells, read, gsy_ref, int) {
+    *result = atomic_load((atomic_int *)gsy_ref_real(t, *args));
+}
+GSY_GENERATE(cells, read) { *args = gsy_ref_pick(t, "cell", model->refs, model->count); }
 GSY_ENSURE(cells, read) { GSY_CHECK_EQ(t, *result, model->values[*args]); }
 
 static const char *choose_bug(const char *name, void *unused) {

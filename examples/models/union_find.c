@@ -43,16 +43,16 @@ GSY_MODEL(union_find, struct partition, gsy_none);
 GSY_COMMAND_IF(union_find, new, gsy_none, gsy_none, model->count < MOST_ELEMENTS, .refs = 1) {
     element *e = gsy_alloc(t, sizeof *e);
     *e = (element){e, 1};
-    gsy_bind(t, made, e);
+    gsy_ref_bind(t, made, e);
 }
 GSY_UPDATE(union_find, new) { model->class_of[made] = model->refs[model->count++] = made; }
 
 GSY_COMMAND(union_find, unite, struct pair, bool) {
-    *result = unite(gsy_real(t, args->a), gsy_real(t, args->b));
+    *result = unite(gsy_ref_real(t, args->a), gsy_ref_real(t, args->b));
 }
 GSY_GENERATE(union_find, unite) {
-    args->a = gsy_pick(t, "a", model->refs, model->count);
-    args->b = gsy_pick(t, "b", model->refs, model->count);
+    args->a = gsy_ref_pick(t, "a", model->refs, model->count);
+    args->b = gsy_ref_pick(t, "b", model->refs, model->count);
 }
 GSY_ENSURE(union_find, unite) {
     GSY_CHECK_EQ(t, *result, model->class_of[args->a] != model->class_of[args->b]);
@@ -64,14 +64,14 @@ GSY_UPDATE(union_find, unite) {
 }
 
 /* The root is a member of the class, and counts it. */
-GSY_COMMAND(union_find, find, gsy_ref, element *) { *result = find_root(gsy_real(t, *args)); }
-GSY_GENERATE(union_find, find) { *args = gsy_pick(t, "element", model->refs, model->count); }
+GSY_COMMAND(union_find, find, gsy_ref, element *) { *result = find_root(gsy_ref_real(t, *args)); }
+GSY_GENERATE(union_find, find) { *args = gsy_ref_pick(t, "element", model->refs, model->count); }
 GSY_ENSURE(union_find, find) {
     int members = 0, roots = 0;
     for (gsy_ref ref = 1; ref <= model->count; ref++) {
         if (model->class_of[ref] != model->class_of[*args]) continue;
         members++;
-        roots += gsy_real(t, ref) == *result;
+        roots += gsy_ref_real(t, ref) == *result;
     }
     GSY_CHECK_EQ(t, roots, 1);
     GSY_CHECK_EQ(t, (*result)->size, members);

@@ -13,8 +13,8 @@ static size_t draw_command(gsy_case *t, char *text, size_t room, void *data) {
     return (size_t)snprintf(text, room, "put %d %d", key, (int)gsy_int(t, "value", 1, 999));
 }
 
-static bool step(void *state, const void *operation, bool known, void *context) {
-    (void)context;
+static bool step(void *state, const void *operation, bool known, void *data) {
+    (void)data;
     const gsy_sim_request *request = operation;
     struct command command = parse_command(request->command);
     int *values = state;
@@ -22,13 +22,13 @@ static bool step(void *state, const void *operation, bool known, void *context) 
     return command.is_put || !known || strtol(request->answer, NULL, 10) == values[command.key];
 }
 
-static uint64_t key_of(const void *operation, void *context) {
-    (void)context;
+static uint64_t key_of(const void *operation, void *data) {
+    (void)data;
     return (uint64_t)parse_command(((const gsy_sim_request *)operation)->command).key;
 }
 
-static bool is_get(const void *operation, bool known, void *context) {
-    (void)known, (void)context;
+static bool is_get(const void *operation, bool known, void *data) {
+    (void)known, (void)data;
     return !parse_command(((const gsy_sim_request *)operation)->command).is_put;
 }
 

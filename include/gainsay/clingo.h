@@ -1,8 +1,7 @@
-/* Monitors for answer-set programs: the stream is the models that clingo finds. Link
- * gainsay-clingo.
+/* Monitors for answer-set programs, over the models that clingo finds. Link gainsay-clingo.
  *
- *     gsy_spec *spec = GSY_AND(gsy_all(gsy_clingo_contains("a")),
- * gsy_any(gsy_clingo_contains("b"))); gsy_monitor *monitor = gsy_monitor_new(spec, NULL);
+ *     gsy_spec *spec = gsy_all(gsy_clingo_contains("a"));
+ *     gsy_monitor *monitor = gsy_monitor_new(spec, NULL);
  *     gsy_clingo_options options = GSY_INIT(gsy_clingo_options, .program = "a. {b}.");
  *     if (gsy_clingo_solve(monitor, &options) != GSY_SPEC_HOLDS)
  *         fputs(gsy_monitor_report(monitor), stderr);
@@ -36,7 +35,7 @@ GSY_API gsy_assertion *gsy_clingo_cost(const int64_t *costs, size_t count);
 /* ---- Your own specifications, with what the solver tells beside its models. `state` and `data`
  * are those of the callbacks. Arguments last for the call. The hooks come in this order. */
 
-typedef struct {
+typedef struct gsy_clingo_hooks {
     size_t size;
     /* Among the models, while optimising by cores: no model costs less. */
     void (*on_lower_bound)(void *state, const int64_t *bound, size_t count, void *data);
@@ -53,7 +52,7 @@ GSY_API gsy_spec *gsy_clingo_custom(const gsy_spec_callbacks *callbacks,
 /* ---- Solving */
 
 /* Each list ends with NULL. There must be a program, a file or `ground`. */
-typedef struct {
+typedef struct gsy_clingo_options {
     size_t size;
     const char *program;
     const char *const *files;

@@ -16,8 +16,8 @@ typedef struct gsy_state gsy_state; /* belongs to its graph */
 
 /* ---- The graph ------------------------------------------------------------------------------ */
 
-/* Actions and preconditions get `data_size` bytes as their `self`, zeroed for each case. */
-GSY_API gsy_fsm *gsy_fsm_new(const char *name, size_t data_size, const gsy_options *options);
+/* Actions and preconditions get `self_size` bytes as their `self`, zeroed for each case. */
+GSY_API gsy_fsm *gsy_fsm_new(const char *name, size_t self_size, const gsy_options *options);
 
 /* The graph as a test. Freeing that test frees the graph. */
 GSY_API gsy_test *gsy_fsm_test(gsy_fsm *fsm);

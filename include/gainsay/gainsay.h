@@ -29,7 +29,7 @@ typedef struct gsy_options {
 
     /* Of a test with faults; see gainsay/faults.h. */
     bool lasting_faults; /* a fault may also go on failing for the rest of its step */
-    bool sweep_faults;   /* run each case with no fault, and then once for each fault point */
+    bool sweep_faults;   /* run each case with no fault, then once for each fault point */
 
     /* Of a model and its commands; see gainsay/model.h. */
     uint64_t threads;      /* run commands on 2 up to this many threads, at most 8 */

@@ -3,7 +3,7 @@
  *
  *     struct access { bool writes; int value; };
  *
- *     static bool step(void *state, const void *operation, bool known, void *context) {
+ *     static bool step(void *state, const void *operation, bool known, void *data) {
  *         const struct access *access = operation;
  *         if (access->writes) *(int *)state = access->value;
  *         return !known || *(int *)state == access->value;
@@ -59,43 +59,42 @@ GSY_API const void *gsy_history_operation(const gsy_history *history, size_t num
 
 /* ---- Checking */
 
-/* The sequential specification. Only `step` is required. Every callback gets `context` last, and
+/* The sequential specification. Only `step` is required. Every callback gets `data` last, and
  * must give the same answer whenever it is asked the same question. */
 typedef struct gsy_history_spec {
     size_t size;
-    void *context;
+    void *data;
 
     /* A state is this many bytes, aligned as by malloc. The checker may move them. They start as
      * zeros, which `init` may change. */
     size_t state_size;
-    void (*init)(void *state, uint64_t key, void *context);
+    void (*init)(void *state, uint64_t key, void *data);
 
     /* Applies the operation to `state`, and says whether it is allowed there with the result it
      * had. If `known` is false it has no result: apply it and judge nothing, or return false if it
      * can have no effect here. After false, the state is only released. */
-    bool (*step)(void *state, const void *operation, bool known, void *context);
+    bool (*step)(void *state, const void *operation, bool known, void *data);
 
     /* Hints, which can save exponential time. A wrong one gives wrong verdicts.
      * key:       operations with different keys are independent, and each key has its own state.
-     * read_only: there is no state that this operation, with this result, is allowed in and
-     * changes. likeness:  operations with unknown results and the same number, other than 0, do the
-     * same. */
-    uint64_t (*key)(const void *operation, void *context);
-    bool (*read_only)(const void *operation, bool known, void *context);
-    uint64_t (*likeness)(const void *operation, void *context);
+     * read_only: with this result, the operation changes no state that it is allowed in.
+     * likeness:  operations with unknown results and equal numbers, other than 0, do the same. */
+    uint64_t (*key)(const void *operation, void *data);
+    bool (*read_only)(const void *operation, bool known, void *data);
+    uint64_t (*likeness)(const void *operation, void *data);
 
     /* By default states are copied, compared and hashed as bytes. For one that owns memory, `copy`
      * fills uninitialised bytes, `release` frees what a state owns, and `owned_bytes` counts that
      * for the budget. Equal states must hash alike; with `equal` alone, all states do. */
-    void (*copy)(void *to, const void *from, void *context);
-    void (*release)(void *state, void *context);
-    bool (*equal)(const void *a, const void *b, void *context);
-    uint64_t (*hash)(const void *state, void *context);
-    size_t (*owned_bytes)(const void *state, void *context);
+    void (*copy)(void *to, const void *from, void *data);
+    void (*release)(void *state, void *data);
+    bool (*equal)(const void *a, const void *b, void *data);
+    uint64_t (*hash)(const void *state, void *data);
+    size_t (*owned_bytes)(const void *state, void *data);
 
     /* For gsy_history_explain. Each writes part of one line. */
-    void (*write_operation)(FILE *out, const void *operation, bool known, void *context);
-    void (*write_state)(FILE *out, const void *state, void *context);
+    void (*write_operation)(FILE *out, const void *operation, bool known, void *data);
+    void (*write_state)(FILE *out, const void *state, void *data);
 
     /* The budget of one check. By default there is no time limit, and the search may use 1 GiB. */
     uint64_t timeout_ms;
@@ -129,7 +128,7 @@ GSY_API size_t gsy_history_blocked(const gsy_history *history);
  * verdict is certain but a longer order may exist. */
 GSY_API const char *gsy_history_reason(const gsy_history *history);
 
-/* Writes all that as lines of text, using the callbacks and context of the last check. */
+/* Writes all that as lines of text, using the callbacks and data of the last check. */
 GSY_API void gsy_history_explain(gsy_history *history, FILE *out);
 
 #endif

@@ -19,8 +19,7 @@ typedef struct gsy_none {
     char unused;
 } gsy_none;
 
-/* ---- The model. Every part is optional. --------------------------------------------------------
- */
+/* ---- The model. Every part is optional. ------------------------------------------------------ */
 
 /* GSY_MODEL(name, model type, system type, options...);   Both start as zeros. A model is a plain
  * value that is copied and compared as bytes: it must not point to memory that changes. */
@@ -83,11 +82,11 @@ GSY_API bool gsy_proposal_try(gsy_proposal *proposal);
 typedef uint32_t gsy_ref;
 
 /* In a generator: draws one of `count` references, or with none fails an assumption. */
-GSY_API gsy_ref gsy_pick(gsy_case *t, const char *label, const gsy_ref *refs, size_t count);
+GSY_API gsy_ref gsy_ref_pick(gsy_case *t, const char *label, const gsy_ref *refs, size_t count);
 
 /* The real call binds what it made. A reference that is not bound is NULL. */
-GSY_API void gsy_bind(gsy_case *t, gsy_ref ref, void *real);
-GSY_API void *gsy_real(gsy_case *t, gsy_ref ref);
+GSY_API void gsy_ref_bind(gsy_case *t, gsy_ref ref, void *real);
+GSY_API void *gsy_ref_real(gsy_case *t, gsy_ref ref);
 
 /* ---- Building a model at run time, and using one elsewhere ----------------------------------- */
 

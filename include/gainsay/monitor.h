@@ -34,15 +34,15 @@ typedef struct gsy_monitor gsy_monitor;
 
 /* The answer if the stream ended here, and whether it is final. Reports write T? and F? for
  * provisional outcomes, T! and F! for certain ones. A certain outcome never changes. */
-typedef struct {
+typedef struct gsy_outcome {
     bool value, certain;
 } gsy_outcome;
 
 /* Why a stream ended. Only exhaustion makes a provisional outcome certain. */
-typedef enum { GSY_CUT_SHORT, GSY_EXHAUSTED } gsy_stream_end;
+typedef enum gsy_stream_end { GSY_CUT_SHORT, GSY_EXHAUSTED } gsy_stream_end;
 
 /* Only GSY_SPEC_HOLDS is a pass. */
-typedef enum {
+typedef enum gsy_conclusion {
     GSY_SPEC_INCONCLUSIVE, /* cut short while the outcome was provisional */
     GSY_SPEC_HOLDS,
     GSY_SPEC_VIOLATED,
@@ -84,7 +84,7 @@ GSY_API gsy_spec *gsy_at_least(uint64_t count, gsy_assertion *assertion);
 
 /* By default `and` and `or` stop as early as they can. Each option makes one stay provisional for
  * longer, so that its operands see more of the stream; neither changes the final value. */
-typedef struct {
+typedef struct gsy_junction_options {
     size_t size;
     bool no_short_circuit; /* go on until every operand is certain, not just a deciding one */
     bool feed_certain;     /* go on feeding operands that are certain; they never count as done */
@@ -114,7 +114,7 @@ GSY_API gsy_spec *gsy_recorder(size_t count, gsy_spec *operand);
 /* ---- Ordered traces. An operand is any specification, read from some item to the end. */
 
 /* What a deadline counts: later items, or virtual time as set by gsy_monitor_advance. */
-typedef enum { GSY_ITEMS = 1, GSY_TICKS } gsy_deadline_unit;
+typedef enum gsy_deadline_unit { GSY_ITEMS = 1, GSY_TICKS } gsy_deadline_unit;
 
 GSY_API gsy_spec *gsy_now(gsy_assertion *assertion); /* about the item that reading starts from */
 GSY_API gsy_spec *gsy_always(gsy_spec *operand);     /* from every item */
@@ -127,7 +127,7 @@ GSY_API gsy_spec *gsy_until(gsy_spec *meanwhile, gsy_spec *goal);
 /* Eventually, from an item at most `limit` items or ticks later. The limit itself is in time. */
 GSY_API gsy_spec *gsy_within(uint64_t limit, gsy_deadline_unit unit, gsy_spec *operand);
 
-typedef struct {
+typedef struct gsy_answer_options {
     size_t size;
     uint64_t (*key)(const void *item, void *data); /* required; called on requests and answers */
     void *data;
@@ -146,7 +146,7 @@ GSY_API gsy_spec *gsy_answered(gsy_assertion *request, gsy_assertion *answer,
  * there is a reading from each item, and readings whose bytes are equal are merged. Changing a
  * certain outcome is a misuse, which the monitor reports as an error. */
 
-typedef struct {
+typedef struct gsy_quantifier {
     size_t size;
     const char *name; /* required */
     size_t state_size;
@@ -158,7 +158,7 @@ typedef struct {
 
 GSY_API gsy_spec *gsy_quantify(const gsy_quantifier *quantifier, gsy_assertion *assertion);
 
-typedef struct {
+typedef struct gsy_spec_callbacks {
     size_t size;
     const char *name; /* required */
     size_t state_size;
@@ -184,7 +184,7 @@ GSY_API void gsy_spec_free(gsy_spec *spec);
 
 /* ---- Monitors. Use each from one thread at a time. */
 
-typedef struct {
+typedef struct gsy_monitor_options {
     size_t size;
     void (*print)(FILE *out, const void *item, void *data); /* default: items have only numbers */
     void *data;

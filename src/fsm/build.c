@@ -33,7 +33,7 @@ static void release_fsm(void *data) {
     free(fsm);
 }
 
-gsy_fsm *gsy_fsm_new(const char *name, size_t data_size, const gsy_options *options) {
+gsy_fsm *gsy_fsm_new(const char *name, size_t self_size, const gsy_options *options) {
     static const gsy_front front = {.validate = gsy_fsm_validate,
                                     .has_step = fsm_has_step,
                                     .shrink = gsy_fsm_shorten,
@@ -42,7 +42,7 @@ gsy_fsm *gsy_fsm_new(const char *name, size_t data_size, const gsy_options *opti
     gsy_fsm *fsm = gsy_allocate(1, sizeof *fsm);
     fsm->test = gsy_test_new(name, gsy_fsm_run_case, fsm, options);
     fsm->test->front = &front;
-    fsm->data_size = data_size;
+    fsm->data_size = self_size;
     return fsm;
 }
 

@@ -35,7 +35,7 @@ static size_t rank_by_key(gsy_history *history) {
     if (!history->shuffled && !spec->key) return count;
     for (size_t i = 0; i < count; i++) {
         const void *data = history->entries[pairs[i].index].data;
-        pairs[i].rank = spec->key ? spec->key(data, spec->context) : 0;
+        pairs[i].rank = spec->key ? spec->key(data, spec->data) : 0;
     }
     gsy_history_sort(&history->sorter, count);
     return count;
@@ -51,7 +51,7 @@ static inline size_t gather_entries(const gsy_history *history, const gsy_histor
         const gsy_history_entry *entry = &history->entries[pairs[i].index];
         bool known = entry->returned != GSY_HISTORY_NEVER;
         if ((known || history->unpruned) != ordinary) continue;
-        bool read_only = spec->read_only && spec->read_only(entry->data, known, spec->context);
+        bool read_only = spec->read_only && spec->read_only(entry->data, known, spec->data);
         if (read_only && !known) continue;
         to[gathered] = *entry;
         to[gathered++].read_only = read_only;

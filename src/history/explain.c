@@ -10,7 +10,7 @@ static void merge_keys(gsy_history *history) {
     uint64_t instant = 0, previous_key = 0;
     for (size_t i = 0; i < history->order_count; i++) {
         const gsy_history_entry *entry = &history->entries[history->order[i]];
-        uint64_t key = spec->key(entry->data, spec->context);
+        uint64_t key = spec->key(entry->data, spec->data);
         instant = key == previous_key ? GSY_MAX(instant, entry->called) : entry->called;
         previous_key = key;
         pairs[i] = (gsy_history_pair){instant, entry->number};
@@ -41,7 +41,7 @@ static void write_history_entry(FILE *out, const gsy_history *history,
     if (history->write_numbered)
         history->write_numbered(out, entry->number, history->writer_data);
     else if (spec->write_operation)
-        spec->write_operation(out, entry->data, known, spec->context);
+        spec->write_operation(out, entry->data, known, spec->data);
     else
         fprintf(out, "operation %zu", entry->number);
     if (!known) fputs(" (result unknown)", out);
@@ -61,12 +61,12 @@ static void write_longest_order(gsy_history *history, FILE *out) {
     for (size_t i = 0; i < count; i++) {
         const gsy_history_entry *entry = &history->entries[history->order[i]];
         if (spec->write_state)
-            spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->context);
+            spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->data);
         if (i < hidden) continue;
         write_history_entry(out, history, entry);
         if (spec->write_state) {
             fputs("  leaves ", out);
-            spec->write_state(out, state, spec->context);
+            spec->write_state(out, state, spec->data);
         }
         fputc('\n', out);
     }

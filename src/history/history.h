@@ -55,7 +55,7 @@ static inline void *gsy_history_spare(gsy_history_states *states) {
 
 static inline void gsy_history_copy(const gsy_history_spec *spec, void *to, const void *from) {
     if (spec->copy)
-        spec->copy(to, from, spec->context);
+        spec->copy(to, from, spec->data);
     else if (spec->state_size == sizeof(uint32_t))
         memcpy(to, from, sizeof(uint32_t));
     else if (spec->state_size == sizeof(uint64_t))
@@ -65,18 +65,18 @@ static inline void gsy_history_copy(const gsy_history_spec *spec, void *to, cons
 }
 
 static inline void gsy_history_release(const gsy_history_spec *spec, void *state) {
-    if (spec->release) spec->release(state, spec->context);
+    if (spec->release) spec->release(state, spec->data);
 }
 
 static inline bool gsy_history_equal(const gsy_history_spec *spec, const void *a, const void *b) {
-    return spec->equal ? spec->equal(a, b, spec->context) : !memcmp(a, b, spec->state_size);
+    return spec->equal ? spec->equal(a, b, spec->data) : !memcmp(a, b, spec->state_size);
 }
 
 /* Makes the spare state the top one. */
 static inline void gsy_history_keep(gsy_history_states *states) {
     const gsy_history_spec *spec = states->spec;
     if (spec->owned_bytes)
-        states->owned += spec->owned_bytes(gsy_history_state(states, states->count), spec->context);
+        states->owned += spec->owned_bytes(gsy_history_state(states, states->count), spec->data);
     states->count++;
 }
 
@@ -224,12 +224,12 @@ void gsy_history_forget_result(gsy_history *history); /* record.c */
 /* ---- timeline.c */
 
 /* Writes what to call an operation, and its lane. Operations that overlap never share a lane. */
-typedef void gsy_history_labeller(FILE *label, FILE *lane, const void *operation, void *context);
+typedef void gsy_history_labeller(FILE *label, FILE *lane, const void *operation, void *data);
 
 /* Pictures the last check, which was no misuse. With no labeller, the specification names the
  * operations. `with_states` steps through a violation's order again, to say what each one leaves.
  */
 void gsy_history_sketch(gsy_history *history, gsy_picture *picture, bool with_states,
-                        gsy_history_labeller *label, void *context);
+                        gsy_history_labeller *label, void *data);
 
 #endif

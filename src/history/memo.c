@@ -30,7 +30,7 @@ uint64_t gsy_history_hash_open(const size_t *open, size_t count) {
 }
 
 static uint64_t hash_of_place(const gsy_history_spec *spec, uint64_t open_hash, const void *state) {
-    if (spec->hash) return gsy_mix(open_hash ^ spec->hash(state, spec->context));
+    if (spec->hash) return gsy_mix(open_hash ^ spec->hash(state, spec->data));
     if (spec->equal) return open_hash;
     if (spec->state_size > sizeof(uint64_t))
         return gsy_hash_bytes(open_hash, state, spec->state_size);

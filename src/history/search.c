@@ -62,7 +62,7 @@ static inline void *try_entry(gsy_history_search *search, const gsy_history_fram
     void *state = gsy_history_spare(&search->states);
     gsy_history_copy(spec, state, gsy_history_state(&search->states, frame->state));
     search->work++;
-    if (spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->context))
+    if (spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->data))
         return state;
     gsy_history_release(spec, state);
     return NULL;
@@ -274,7 +274,7 @@ static void group_unknown(gsy_history_search *search) {
     gsy_history_pair *pairs = gsy_history_pairs(&search->sorter, count);
     for (size_t i = 0; i < count; i++) {
         const void *data = search->part.unknown[i].data;
-        pairs[i] = (gsy_history_pair){spec->likeness ? spec->likeness(data, spec->context) : 0, i};
+        pairs[i] = (gsy_history_pair){spec->likeness ? spec->likeness(data, spec->data) : 0, i};
         search->twins[i] = GSY_HISTORY_NONE;
     }
     gsy_history_sort(&search->sorter, count);

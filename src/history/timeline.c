@@ -32,7 +32,7 @@ typedef struct {
     gsy_history *history;
     gsy_picture *picture;
     gsy_history_labeller *label;
-    void *context;
+    void *data;
     timeline_entry *entries;
     timeline_event *events;
     timeline_lane *lanes;
@@ -70,7 +70,7 @@ static void place_in_order(timeline *line) {
 static bool is_on_failed_key(const gsy_history *history, const gsy_history_entry *entry) {
     const gsy_history_spec *spec = &history->spec;
     return history->verdict != GSY_HISTORY_VIOLATION || !spec->key ||
-           spec->key(entry->data, spec->context) == history->failed_key;
+           spec->key(entry->data, spec->data) == history->failed_key;
 }
 
 /* A run of calls. Around a violation it ends a little after the blocked operation returns, and also
@@ -112,10 +112,10 @@ static void describe_states(timeline *line) {
     void *state = gsy_history_state(&history->search.states, 0);
     for (size_t i = 0, size; i < history->order_count; i++) {
         const gsy_history_entry *entry = &history->entries[history->order[i]];
-        spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->context);
+        spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->data);
         if (!line->entries[entry->number].shown) continue;
         FILE *out = gsy_text_open(&line->entries[entry->number].state, &size);
-        spec->write_state(out, state, spec->context);
+        spec->write_state(out, state, spec->data);
         gsy_text_close(out);
     }
     gsy_history_pop_to(&history->search.states, 0);
@@ -146,9 +146,9 @@ static void sketch_call(timeline *line, size_t number) {
     size_t text_size, name_size;
     FILE *out = gsy_text_open(&text, &text_size), *lane = gsy_text_open(&name, &name_size);
     if (line->label)
-        line->label(out, lane, entry->data, line->context);
+        line->label(out, lane, entry->data, line->data);
     else if (spec->write_operation)
-        spec->write_operation(out, entry->data, known, spec->context);
+        spec->write_operation(out, entry->data, known, spec->data);
     else
         fprintf(out, "operation %zu", number);
     gsy_text_close(out);
@@ -183,8 +183,8 @@ static void sketch_timeline_event(timeline *line, const timeline_event *event) {
 }
 
 void gsy_history_sketch(gsy_history *history, gsy_picture *picture, bool with_states,
-                        gsy_history_labeller *label, void *context) {
-    timeline line = {history, picture, label, context,
+                        gsy_history_labeller *label, void *data) {
+    timeline line = {history, picture, label, data,
                      .entries = gsy_allocate(history->count, sizeof(timeline_entry))};
     if (history->verdict != GSY_HISTORY_UNKNOWN) place_in_order(&line);
     choose_operations(&line);

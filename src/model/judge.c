@@ -23,15 +23,15 @@ static void call_initial(gsy_case *t, void *data) {
     judged->model->parts->initial(t, judged->state, judged->model->parts->data);
 }
 
-static void start_from_initial(void *state, uint64_t key, void *context) {
-    const gsy_model *model = context;
+static void start_from_initial(void *state, uint64_t key, void *data) {
+    const gsy_model *model = data;
     (void)key;
     if (model->parts->initial)
         gsy_probe(judging_case(), call_initial, &(judged_call){model, NULL, state});
 }
 
-static void start_from_prefix(void *state, uint64_t key, void *context) {
-    const gsy_model *model = context;
+static void start_from_prefix(void *state, uint64_t key, void *data) {
+    const gsy_model *model = data;
     (void)key;
     memcpy(state, judging_case()->program->state, model->parts->model_size);
 }
@@ -46,25 +46,25 @@ static void check_call(gsy_case *t, void *data) {
         command->ensure(t, judged->state, judged->call);
 }
 
-static bool step_model(void *state, const void *operation, bool known, void *context) {
+static bool step_model(void *state, const void *operation, bool known, void *data) {
     const gsy_call *call = operation;
     if (call->command && !gsy_call_allowed(call, state)) return false;
     if (known && (!call->command || call->command->ensure) &&
-        !gsy_probe(judging_case(), check_call, &(judged_call){context, call, state}))
+        !gsy_probe(judging_case(), check_call, &(judged_call){data, call, state}))
         return false;
     if (call->command) gsy_call_update(call, state);
     return true;
 }
 
-static bool leaves_model_alone(const void *operation, bool known, void *context) {
+static bool leaves_model_alone(const void *operation, bool known, void *data) {
     const gsy_call *call = operation;
-    (void)known, (void)context;
+    (void)known, (void)data;
     return !call->command || !call->command->update;
 }
 
-static void write_model_call(FILE *out, const void *operation, bool known, void *context) {
+static void write_model_call(FILE *out, const void *operation, bool known, void *data) {
     const gsy_call *call = operation;
-    const gsy_rules *rules = &((const gsy_model *)context)->walk.rules;
+    const gsy_rules *rules = &((const gsy_model *)data)->walk.rules;
     for (size_t i = 0; i < rules->count; i++)
         if (((const gsy_model_rule *)rules->items[i].data)->command == call->command)
             fputs(rules->items[i].name, out);
@@ -73,13 +73,13 @@ static void write_model_call(FILE *out, const void *operation, bool known, void 
     gsy_write_result(out, call->command, call->result);
 }
 
-static void write_model_state(FILE *out, const void *state, void *context) {
-    const gsy_model_parts *parts = ((const gsy_model *)context)->parts;
+static void write_model_state(FILE *out, const void *state, void *data) {
+    const gsy_model_parts *parts = ((const gsy_model *)data)->parts;
     parts->describe(out, state, parts->data);
 }
 
 gsy_history_spec gsy_spec_of_model(gsy_model *model) {
-    return GSY_INIT(gsy_history_spec, .context = model, .state_size = model->parts->model_size,
+    return GSY_INIT(gsy_history_spec, .data = model, .state_size = model->parts->model_size,
                     .init = start_from_initial, .step = step_model, .read_only = leaves_model_alone,
                     .write_operation = write_model_call,
                     .write_state = model->parts->describe ? write_model_state : NULL,

@@ -6,11 +6,12 @@ static void check_ref(gsy_case *t, const char *function, gsy_ref ref) {
         gsy_misuse(t, "%s: no command has made the reference %u; is .refs set?", function, ref);
 }
 
-gsy_ref gsy_pick(gsy_case *t, const char *label, const gsy_ref *refs, size_t count) {
-    if (!t->program || t->program->reals) gsy_misuse(t, "gsy_pick is for a command's generator");
+gsy_ref gsy_ref_pick(gsy_case *t, const char *label, const gsy_ref *refs, size_t count) {
+    if (!t->program || t->program->reals)
+        gsy_misuse(t, "gsy_ref_pick is for a command's generator");
     gsy_assume(t, count);
     for (size_t i = 0; i < count; i++)
-        check_ref(t, "gsy_pick", refs[i]);
+        check_ref(t, "gsy_ref_pick", refs[i]);
     return gsy_pool_pick_among(t->program->refs, label, refs, count);
 }
 
@@ -21,6 +22,10 @@ static void **slot_of_ref(gsy_case *t, const char *function, gsy_ref ref) {
     return &t->program->reals[ref];
 }
 
-void gsy_bind(gsy_case *t, gsy_ref ref, void *real) { *slot_of_ref(t, "gsy_bind", ref) = real; }
+void gsy_ref_bind(gsy_case *t, gsy_ref ref, void *real) {
+    *slot_of_ref(t, "gsy_ref_bind", ref) = real;
+}
 
-void *gsy_real(gsy_case *t, gsy_ref ref) { return ref ? *slot_of_ref(t, "gsy_real", ref) : NULL; }
+void *gsy_ref_real(gsy_case *t, gsy_ref ref) {
+    return ref ? *slot_of_ref(t, "gsy_ref_real", ref) : NULL;
+}

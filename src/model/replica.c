@@ -44,8 +44,8 @@ static void bring_replica_to(replica_search *search, const uint16_t *order) {
     memcpy(search->order, order, size);
 }
 
-static bool step_replica(void *state, const void *operation, bool known, void *context) {
-    replica_search *search = context;
+static bool step_replica(void *state, const void *operation, bool known, void *data) {
+    replica_search *search = data;
     const gsy_program_step *step = operation;
     const gsy_command *command = step->call.command;
     uint16_t *order = state;
@@ -64,7 +64,7 @@ static void search_replicas(gsy_case *t, void *data) {
     replica_search *search = data;
     gsy_program *program = search->program;
     size_t state_size = (program->count - program->starts[0] + 1) * sizeof *search->order;
-    gsy_history_spec spec = GSY_INIT(gsy_history_spec, .context = search, .state_size = state_size,
+    gsy_history_spec spec = GSY_INIT(gsy_history_spec, .data = search, .state_size = state_size,
                                      .step = step_replica, .memory_bytes = REPLICA_HISTORY_BYTES);
     bool tracing = t->tracing;
     t->tracing = false;

@@ -148,8 +148,8 @@ static void explain_change(const gsy_program *program, const gsy_call *call, voi
     free(text);
 }
 
-static void label_program_step(FILE *label, FILE *lane, const void *operation, void *context) {
-    const gsy_program *program = context;
+static void label_program_step(FILE *label, FILE *lane, const void *operation, void *data) {
+    const gsy_program *program = data;
     const gsy_program_step *step = operation;
     const gsy_case *t = program->t;
     size_t index = step->call.command ? (size_t)(step - program->steps) : program->count,

@@ -134,9 +134,9 @@ void gsy_sim_count_requests(const gsy_sim *sim) {
 
 /* ---- The history */
 
-static void write_request(FILE *out, const void *operation, bool known, void *context) {
+static void write_request(FILE *out, const void *operation, bool known, void *data) {
     const gsy_sim_request *request = operation;
-    (void)context;
+    (void)data;
     gsy_sim_write_bytes(out, request->command, request->command_size);
     if (!known) return;
     fputs(" -> ", out);
@@ -161,7 +161,7 @@ static void write_timed_request(FILE *out, size_t number, void *data) {
     bool is_text = strlen(request->command) == request->command_size;
     if (spec->write_operation && !(sim->system.operation && is_text))
         spec->write_operation(out, gsy_history_operation(sim->history, number), request->answer,
-                              spec->context);
+                              spec->data);
     else
         write_request(out, request, request->answer, NULL);
 }

@@ -54,11 +54,11 @@ struct cells {
 };
 GSY_MODEL(model, struct cells, gsy_none);
 GSY_COMMAND_IF(model, create, gsy_none, gsy_none, model->count < 4, .refs = 1) {
-    gsy_bind(t, made, gsy_alloc(t, sizeof(int)));
+    gsy_ref_bind(t, made, gsy_alloc(t, sizeof(int)));
 }
 GSY_UPDATE(model, create) { model->all[model->count++] = made; }
-GSY_COMMAND(model, bump, gsy_ref, int) { *result = ++*(int *)gsy_real(t, *args); }
-GSY_GENERATE(model, bump) { *args = gsy_pick(t, "cell", model->all, model->count); }
+GSY_COMMAND(model, bump, gsy_ref, int) { *result = ++*(int *)gsy_ref_real(t, *args); }
+GSY_GENERATE(model, bump) { *args = gsy_ref_pick(t, "cell", model->all, model->count); }
 GSY_ENSURE(model, bump) { GSY_CHECK_EQ(t, *result, model->bumps + 1); }
 GSY_UPDATE(model, bump) { model->bumps++; }
 

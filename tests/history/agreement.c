@@ -28,55 +28,55 @@ static int perform(int *cells, const operation *o) {
     return o->kind == READ ? before : o->kind == SWAP_IF && before == o->from;
 }
 
-static bool step(void *state, const void *data, bool known, void *context) {
-    (void)context;
+static bool step(void *state, const void *data, bool known, void *data) {
+    (void)data;
     const operation *o = data;
     assert_int_equal(known, is_known(o));
     return perform(state, o) == o->result || !known;
 }
 
-static uint64_t key(const void *data, void *context) {
-    (void)context;
+static uint64_t key(const void *data, void *data) {
+    (void)data;
     return (uint64_t)((const operation *)data)->key;
 }
 
-static bool read_only(const void *data, bool known, void *context) {
-    (void)context;
+static bool read_only(const void *data, bool known, void *data) {
+    (void)data;
     const operation *o = data;
     return o->kind == READ || (known && o->kind == SWAP_IF && !o->result);
 }
 
-static uint64_t likeness(const void *data, void *context) {
-    (void)context;
+static uint64_t likeness(const void *data, void *data) {
+    (void)data;
     const operation *o = data;
     int from = o->kind == SWAP_IF ? o->from : 0, to = o->kind == ADD ? 0 : o->to;
     return (uint64_t)o->kind * 1000 + (uint64_t)(o->key * 100 + from * 10 + to);
 }
 
-/* The same state on the heap. The context counts those alive. */
-static void init_owned(void *state, uint64_t which, void *context) {
+/* The same state on the heap. The data counts those alive. */
+static void init_owned(void *state, uint64_t which, void *data) {
     (void)which;
-    ++*(int *)context;
+    ++*(int *)data;
     *(int **)state = gsy_allocate(KEYS, sizeof(int));
 }
 
-static void copy_owned(void *to, const void *from, void *context) {
-    init_owned(to, 0, context);
+static void copy_owned(void *to, const void *from, void *data) {
+    init_owned(to, 0, data);
     memcpy(*(int **)to, *(int *const *)from, KEYS * sizeof(int));
 }
 
-static void release_owned(void *state, void *context) {
-    --*(int *)context;
+static void release_owned(void *state, void *data) {
+    --*(int *)data;
     free(*(int **)state);
 }
 
-static bool equal_owned(const void *a, const void *b, void *context) {
-    (void)context;
+static bool equal_owned(const void *a, const void *b, void *data) {
+    (void)data;
     return !memcmp(*(int *const *)a, *(int *const *)b, KEYS * sizeof(int));
 }
 
-static bool step_owned(void *state, const void *data, bool known, void *context) {
-    return step(*(int **)state, data, known, context);
+static bool step_owned(void *state, const void *data, bool known, void *data) {
+    return step(*(int **)state, data, known, data);
 }
 
 static int below(uint64_t *random, int count) {
@@ -166,7 +166,7 @@ static gsy_history_spec spec_for(unsigned mix, int *alive) {
         spec = GSY_INIT(gsy_history_spec, .state_size = sizeof(int *), .step = step_owned,
                         .init = init_owned, .copy = copy_owned, .release = release_owned,
                         .equal = equal_owned);
-    spec.context = alive;
+    spec.data = alive;
     if (mix & KEYED) spec.key = key;
     if (mix & READ_ONLY) spec.read_only = read_only;
     if (mix & LIKENESS) spec.likeness = likeness;

@@ -11,36 +11,36 @@ typedef struct {
     int value, key;
 } access;
 
-static bool step(void *state, const void *operation, bool known, void *context) {
-    (void)context;
+static bool step(void *state, const void *operation, bool known, void *data) {
+    (void)data;
     const access *a = operation;
     if (a->writes) *(int *)state = a->value;
     return !known || *(int *)state == a->value;
 }
 
-static uint64_t key(const void *operation, void *context) {
-    (void)context;
+static uint64_t key(const void *operation, void *data) {
+    (void)data;
     return (uint64_t)((const access *)operation)->key;
 }
 
-static bool read_only(const void *operation, bool known, void *context) {
-    (void)known, (void)context;
+static bool read_only(const void *operation, bool known, void *data) {
+    (void)known, (void)data;
     return !((const access *)operation)->writes;
 }
 
-static uint64_t likeness(const void *operation, void *context) {
-    (void)context;
+static uint64_t likeness(const void *operation, void *data) {
+    (void)data;
     return (uint64_t)((const access *)operation)->value + 1;
 }
 
-static void write_operation(FILE *out, const void *operation, bool known, void *context) {
-    (void)known, (void)context;
+static void write_operation(FILE *out, const void *operation, bool known, void *data) {
+    (void)known, (void)data;
     const access *a = operation;
     fprintf(out, "%s %d", a->writes ? "write" : "read", a->value);
 }
 
-static void write_state(FILE *out, const void *state, void *context) {
-    (void)context;
+static void write_state(FILE *out, const void *state, void *data) {
+    (void)data;
     fprintf(out, "%d", *(const int *)state);
 }
 
@@ -177,10 +177,10 @@ TEST(a_spent_budget_gives_unknown) {
     assert_int_equal(gsy_history_blocked(history), GSY_HISTORY_NONE);
 }
 
-static bool step_slowly(void *state, const void *operation, bool known, void *context) {
+static bool step_slowly(void *state, const void *operation, bool known, void *data) {
     for (uint64_t start = gsy_now_ns(); gsy_now_ns() - start < 10000;)
         continue;
-    return step(state, operation, known, context);
+    return step(state, operation, known, data);
 }
 
 TEST(the_time_budget_covers_many_small_keys) {
@@ -195,8 +195,8 @@ TEST(the_time_budget_covers_many_small_keys) {
     assert_verdict(UNKNOWN);
 }
 
-static size_t own_much(const void *state, void *context) {
-    (void)state, (void)context;
+static size_t own_much(const void *state, void *data) {
+    (void)state, (void)data;
     return 1 << 29;
 }
 

@@ -87,12 +87,12 @@ struct counters {
 };
 GSY_MODEL(replicated, struct counters, gsy_none, .threads = 3, .scheduled = true);
 GSY_COMMAND_IF(replicated, create, gsy_none, gsy_none, model->count < 4, .refs = 1) {
-    gsy_bind(t, made, gsy_alloc(t, sizeof(atomic_int)));
+    gsy_ref_bind(t, made, gsy_alloc(t, sizeof(atomic_int)));
 }
 GSY_UPDATE(replicated, create) { model->refs[model->count++] = made; }
 GSY_COMMAND(replicated, next, gsy_ref, int) {
-    *result = atomic_fetch_add((atomic_int *)gsy_real(t, *args), 1);
+    *result = atomic_fetch_add((atomic_int *)gsy_ref_real(t, *args), 1);
 }
-GSY_GENERATE(replicated, next) { *args = gsy_pick(t, "counter", model->refs, model->count); }
+GSY_GENERATE(replicated, next) { *args = gsy_ref_pick(t, "counter", model->refs, model->count); }
 
 int main(int argc, char **argv) { return gsy_main(argc, argv); }

@@ -31,21 +31,23 @@ GSY_COMMAND_IF(pipes, open, bool, struct status, model->count < 8, .refs = 2) {
     if (result->error) return;
     int *ends = gsy_alloc(t, 2 * sizeof *ends);
     ends[1] = ++*self;
-    gsy_bind(t, made, ends);
-    gsy_bind(t, made + 1, ends + 1);
+    gsy_ref_bind(t, made, ends);
+    gsy_ref_bind(t, made + 1, ends + 1);
 }
 GSY_GENERATE(pipes, open) { *args = gsy_bool(t, "refused"); }
 GSY_ENSURE(pipes, open) {
     GSY_CHECK_EQ(t, result->error != 0, *args);
-    GSY_CHECK_EQ(t, gsy_real(t, made) == NULL, *args);
+    GSY_CHECK_EQ(t, gsy_ref_real(t, made) == NULL, *args);
 }
 GSY_UPDATE(pipes, open) {
     if (*args) return;
     model->writers[model->count++] = made + 1;
     model->ordinal[made + 1] = (int)model->count;
 }
-GSY_COMMAND(pipes, write, gsy_ref, double) { *result = *(int *)gsy_real(t, *args) == 3 ? 0.5 : 1; }
-GSY_GENERATE(pipes, write) { *args = gsy_pick(t, "end", model->writers, model->count); }
+GSY_COMMAND(pipes, write, gsy_ref, double) {
+    *result = *(int *)gsy_ref_real(t, *args) == 3 ? 0.5 : 1;
+}
+GSY_GENERATE(pipes, write) { *args = gsy_ref_pick(t, "end", model->writers, model->count); }
 GSY_ENSURE(pipes, write) { GSY_CHECK_EQ(t, *result, 1); }
 
 /* The call crashes unless its precondition holds, which depends on what setup drew. */
@@ -120,11 +122,11 @@ GSY_MODEL(late_draw, gsy_none, gsy_none);
 GSY_COMMAND(late_draw, act, gsy_none, gsy_none) { gsy_bool(t, "late"); }
 
 GSY_MODEL(no_refs, gsy_none, gsy_none);
-GSY_COMMAND(no_refs, act, gsy_none, gsy_none) { gsy_bind(t, made, self); }
+GSY_COMMAND(no_refs, act, gsy_none, gsy_none) { gsy_ref_bind(t, made, self); }
 
 GSY_MODEL(early_real, gsy_none, gsy_none);
 GSY_COMMAND(early_real, act, gsy_none, gsy_none) {}
-GSY_GENERATE(early_real, act) { gsy_real(t, 1); }
+GSY_GENERATE(early_real, act) { gsy_ref_real(t, 1); }
 
 GSY_MODEL(
     pointing, struct { int *count; }, gsy_none);

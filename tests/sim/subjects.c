@@ -190,7 +190,7 @@ GSY_SIM(false_refusal, DISPENSER(.command = ask_but_refuse, .without = "crash du
 GSY_SIM(mute_dispenser, DISPENSER(.command = stay_silent));
 GSY_SIM(leaderless, SYSTEM(.roles = "leader", .find_role = find_nobody));
 
-static bool adds_up(void *sum, const void *operation, bool known, void *context UNUSED) {
+static bool adds_up(void *sum, const void *operation, bool known, void *data UNUSED) {
     *(uint64_t *)sum =
         *(uint64_t *)sum * 11 + (uint64_t) * ((const gsy_sim_request *)operation)->command;
     return !known || *(uint64_t *)sum;

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void label_action(FILE *label, FILE *lane, const void *operation, void *context) {
-    const gsy_trial *trial = context;
+static void label_action(FILE *label, FILE *lane, const void *operation, void *data) {
+    const gsy_trial *trial = data;
     const gsy_operation *given = ((const gsy_model_action *)operation)->operation;
     fputs("process ", lane);
     gsy_write_datum(lane, trial->data, given->process);

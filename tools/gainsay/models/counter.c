@@ -21,21 +21,21 @@ static bool prepare(gsy_trial *trial) {
                             trial->initial);
 }
 
-static void init(void *state, uint64_t key, void *context) {
+static void init(void *state, uint64_t key, void *data) {
     (void)key;
-    *(sum *)state = *(const int64_t *)((const gsy_trial *)context)->notes;
+    *(sum *)state = *(const int64_t *)((const gsy_trial *)data)->notes;
 }
 
-static bool step(void *state, const void *operation, bool known, void *context) {
-    (void)context;
+static bool step(void *state, const void *operation, bool known, void *data) {
+    (void)data;
     const gsy_model_action *action = operation;
     if (action->verb == READ) return !known || *(sum *)state == action->number;
     *(sum *)state += action->number;
     return true;
 }
 
-static void write_state(FILE *out, const void *state, void *context) {
-    (void)context;
+static void write_state(FILE *out, const void *state, void *data) {
+    (void)data;
     sum total = *(const sum *)state;
     if (total == (int64_t)total)
         fprintf(out, "%" PRId64, (int64_t)total);

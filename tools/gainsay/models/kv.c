@@ -109,14 +109,14 @@ static run run_of(const gsy_trial *trial, gsy_datum key, gsy_datum value) {
     return extended(trial, all, key, value);
 }
 
-static void init(void *state, uint64_t key, void *context) {
-    const gsy_trial *trial = context;
+static void init(void *state, uint64_t key, void *data) {
+    const gsy_trial *trial = data;
     *(run *)state = run_of(trial, (gsy_datum)key, trial->initial);
 }
 
 /* After an append to a value that is not a string, no get is valid until the next put. */
-static bool step(void *state, const void *operation, bool known, void *context) {
-    const gsy_trial *trial = context;
+static bool step(void *state, const void *operation, bool known, void *data) {
+    const gsy_trial *trial = data;
     const gsy_model_action *action = operation;
     run *held = state;
     if (action->verb == GET) {

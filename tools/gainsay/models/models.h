@@ -33,10 +33,10 @@ typedef struct {
     bool (*decode)(gsy_trial *trial, gsy_model_action *action);
     bool (*prepare)(gsy_trial *trial);
 
-    /* As in gsy_history_spec. The operations are actions and the context is the trial. */
-    void (*init)(void *state, uint64_t key, void *context);
-    bool (*step)(void *state, const void *operation, bool known, void *context);
-    void (*write_state)(FILE *out, const void *state, void *context);
+    /* As in gsy_history_spec. The operations are actions and `data` is the trial. */
+    void (*init)(void *state, uint64_t key, void *data);
+    bool (*step)(void *state, const void *operation, bool known, void *data);
+    void (*write_state)(FILE *out, const void *state, void *data);
 
     void (*remark)(FILE *out, gsy_trial *trial); /* lines to end an explanation with */
 } gsy_checked_model;

@@ -3,15 +3,15 @@
 
 enum { ACQUIRE, RELEASE };
 
-static bool step(void *state, const void *operation, bool known, void *context) {
-    (void)known, (void)context;
+static bool step(void *state, const void *operation, bool known, void *data) {
+    (void)known, (void)data;
     bool *held = state;
     *held = !*held;
     return *held == (((const gsy_model_action *)operation)->verb == ACQUIRE);
 }
 
-static void write_state(FILE *out, const void *state, void *context) {
-    (void)context;
+static void write_state(FILE *out, const void *state, void *data) {
+    (void)data;
     fputs(*(const bool *)state ? "it held" : "it free", out);
 }
 

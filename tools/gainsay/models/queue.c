@@ -72,8 +72,8 @@ static bool step_bag(gsy_trial *trial, queue *q, const gsy_model_action *action,
     return leaver != GSY_HISTORY_NONE && gsy_tree_put(trial, &q->tree, leaver, GSY_NIL);
 }
 
-static bool step(void *state, const void *operation, bool known, void *context) {
-    gsy_trial *trial = context;
+static bool step(void *state, const void *operation, bool known, void *data) {
+    gsy_trial *trial = data;
     const gsy_model_action *action = operation;
     queue *q = state;
     if (trial->quick) return step_bag(trial, q, action, known);
@@ -84,8 +84,8 @@ static bool step(void *state, const void *operation, bool known, void *context) 
     return gsy_tree_put(trial, &q->tree, q->head++, GSY_NIL);
 }
 
-static void write_state(FILE *out, const void *state, void *context) {
-    gsy_trial *trial = context;
+static void write_state(FILE *out, const void *state, void *data) {
+    gsy_trial *trial = data;
     gsy_write_datum(out, trial->data, gsy_tree_collect(trial, ((const queue *)state)->tree, false));
 }
 

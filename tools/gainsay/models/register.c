@@ -43,13 +43,13 @@ static bool prepare(gsy_trial *trial) {
     return true;
 }
 
-static void init(void *state, uint64_t key, void *context) {
+static void init(void *state, uint64_t key, void *data) {
     (void)key;
-    *(gsy_datum *)state = ((const gsy_trial *)context)->initial;
+    *(gsy_datum *)state = ((const gsy_trial *)data)->initial;
 }
 
-static bool step(void *state, const void *operation, bool known, void *context) {
-    (void)context;
+static bool step(void *state, const void *operation, bool known, void *data) {
+    (void)data;
     const gsy_model_action *action = operation;
     gsy_datum *held = state;
     if (action->verb == READ) return !known || *held == action->value;
@@ -59,8 +59,8 @@ static bool step(void *state, const void *operation, bool known, void *context) 
     return true;
 }
 
-static void write_state(FILE *out, const void *state, void *context) {
-    gsy_write_datum(out, ((const gsy_trial *)context)->data, *(const gsy_datum *)state);
+static void write_state(FILE *out, const void *state, void *data) {
+    gsy_write_datum(out, ((const gsy_trial *)data)->data, *(const gsy_datum *)state);
 }
 
 static void remark(FILE *out, gsy_trial *trial) {

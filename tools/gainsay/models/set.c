@@ -198,18 +198,18 @@ static bool count_change(gsy_trial *trial, set *held, const gsy_model_action *ch
            gsy_tree_put(trial, &held->changes, change->value, count + 1);
 }
 
-static bool step(void *state, const void *operation, bool known, void *context) {
+static bool step(void *state, const void *operation, bool known, void *data) {
     const gsy_model_action *action = operation;
     set *held = state;
     if (action->verb == READ) return !known || held->members == action->other;
     if (action->verb == CONTAINS)
-        return !known || gsy_tree_get(context, held->members, action->value) == action->other;
-    if (action->number && !count_change(context, held, action)) return false;
-    return gsy_tree_put(context, &held->members, action->value, presence_after(action));
+        return !known || gsy_tree_get(data, held->members, action->value) == action->other;
+    if (action->number && !count_change(data, held, action)) return false;
+    return gsy_tree_put(data, &held->members, action->value, presence_after(action));
 }
 
-static void write_state(FILE *out, const void *state, void *context) {
-    gsy_trial *trial = context;
+static void write_state(FILE *out, const void *state, void *data) {
+    gsy_trial *trial = data;
     gsy_write_datum(out, trial->data, gsy_tree_collect(trial, ((const set *)state)->members, true));
 }
 

@@ -86,19 +86,19 @@ static bool read_initial(gsy_trial *trial) {
     return gsy_refuse(&trial->recording, 0, "--initial needs one EDN value, such as 0 or \"text\"");
 }
 
-static uint64_t key_of(const void *operation, void *context) {
-    (void)context;
+static uint64_t key_of(const void *operation, void *data) {
+    (void)data;
     return ((const gsy_model_action *)operation)->part;
 }
 
-static bool is_read_only(const void *operation, bool known, void *context) {
-    (void)known, (void)context;
+static bool is_read_only(const void *operation, bool known, void *data) {
+    (void)known, (void)data;
     return ((const gsy_model_action *)operation)->read_only;
 }
 
 /* What an operation with no result does follows from its verb and its argument. */
-static uint64_t likeness_of(const void *operation, void *context) {
-    (void)context;
+static uint64_t likeness_of(const void *operation, void *data) {
+    (void)data;
     const gsy_model_action *action = operation;
     return (uint64_t)(action->verb + 1) << 32 | action->operation->argument;
 }
@@ -117,9 +117,9 @@ void gsy_write_call(FILE *out, const gsy_trial *trial, const gsy_model_action *a
     }
 }
 
-static void write_action(FILE *out, const void *operation, bool known, void *context) {
+static void write_action(FILE *out, const void *operation, bool known, void *data) {
     (void)known;
-    const gsy_trial *trial = context;
+    const gsy_trial *trial = data;
     const gsy_operation *given = ((const gsy_model_action *)operation)->operation;
     fprintf(out, "line %zu: process ", given->line);
     gsy_write_datum(out, trial->data, given->process);
@@ -145,7 +145,7 @@ bool gsy_trial_prepare(gsy_trial *trial) {
         if (!action->dropped)
             gsy_history_add(trial->history, action, action->called, action->returned);
     trial->spec = GSY_INIT(
-        gsy_history_spec, .context = trial, .state_size = model->state_size, .init = model->init,
+        gsy_history_spec, .data = trial, .state_size = model->state_size, .init = model->init,
         .step = model->step, .key = key_of, .read_only = is_read_only, .likeness = likeness_of,
         .write_operation = write_action, .write_state = model->write_state,
         .timeout_ms = trial->settings.timeout_ms, .memory_bytes = trial->settings.memory_bytes);

@@ -1,0 +1,2 @@
+/* What the fragments in docs/guidance.md take for granted. */
+#include <gainsay/guidance.h>
