@@ -28,55 +28,55 @@ static int perform(int *cells, const operation *o) {
     return o->kind == READ ? before : o->kind == SWAP_IF && before == o->from;
 }
 
-static bool step(void *state, const void *data, bool known, void *data) {
-    (void)data;
+static bool step(void *state, const void *data, bool known, void *context) {
+    (void)context;
     const operation *o = data;
     assert_int_equal(known, is_known(o));
     return perform(state, o) == o->result || !known;
 }
 
-static uint64_t key(const void *data, void *data) {
-    (void)data;
+static uint64_t key(const void *data, void *context) {
+    (void)context;
     return (uint64_t)((const operation *)data)->key;
 }
 
-static bool read_only(const void *data, bool known, void *data) {
-    (void)data;
+static bool read_only(const void *data, bool known, void *context) {
+    (void)context;
     const operation *o = data;
     return o->kind == READ || (known && o->kind == SWAP_IF && !o->result);
 }
 
-static uint64_t likeness(const void *data, void *data) {
-    (void)data;
+static uint64_t likeness(const void *data, void *context) {
+    (void)context;
     const operation *o = data;
     int from = o->kind == SWAP_IF ? o->from : 0, to = o->kind == ADD ? 0 : o->to;
     return (uint64_t)o->kind * 1000 + (uint64_t)(o->key * 100 + from * 10 + to);
 }
 
-/* The same state on the heap. The data counts those alive. */
-static void init_owned(void *state, uint64_t which, void *data) {
+/* The same state on the heap. The context counts those alive. */
+static void init_owned(void *state, uint64_t which, void *context) {
     (void)which;
-    ++*(int *)data;
+    ++*(int *)context;
     *(int **)state = gsy_allocate(KEYS, sizeof(int));
 }
 
-static void copy_owned(void *to, const void *from, void *data) {
-    init_owned(to, 0, data);
+static void copy_owned(void *to, const void *from, void *context) {
+    init_owned(to, 0, context);
     memcpy(*(int **)to, *(int *const *)from, KEYS * sizeof(int));
 }
 
-static void release_owned(void *state, void *data) {
-    --*(int *)data;
+static void release_owned(void *state, void *context) {
+    --*(int *)context;
     free(*(int **)state);
 }
 
-static bool equal_owned(const void *a, const void *b, void *data) {
-    (void)data;
+static bool equal_owned(const void *a, const void *b, void *context) {
+    (void)context;
     return !memcmp(*(int *const *)a, *(int *const *)b, KEYS * sizeof(int));
 }
 
-static bool step_owned(void *state, const void *data, bool known, void *data) {
-    return step(*(int **)state, data, known, data);
+static bool step_owned(void *state, const void *data, bool known, void *context) {
+    return step(*(int **)state, data, known, context);
 }
 
 static int below(uint64_t *random, int count) {
