@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DESCRIBED_BYTES = 96, FIRST_NOTES = 12 };
+enum { DESCRIBED_BYTES = 96, FIRST_NOTES = 12, NOISE_NOTES = 4 };
 
 /* In a wording, N is the node, P the peer, V the value, F the name, B the bytes, M the bytes as a
  * message, G the groups, K the value as a kind, and W the value as ways. */
@@ -149,9 +149,12 @@ void gsy_sim_show_step(gsy_sim *sim, const gsy_timed_step *planned, const gsy_si
 static bool belongs_in_report(const gsy_sim *sim, const gsy_sim_event *event) {
     if (event->kind == GSY_SIM_CRASH && sim->power_cut) return true;
     if (event->kind < GSY_SIM_START) return !sim->manner.places || sim->settling;
-    return event->kind >= GSY_SIM_REQUEST || event->kind == GSY_SIM_UNDO ||
-           event->kind == GSY_SIM_DUPLICATE || event->kind == GSY_SIM_DELAY ||
-           event->reason == GSY_SIM_LOST;
+    return event->kind >= GSY_SIM_REQUEST || event->kind == GSY_SIM_UNDO;
+}
+
+static bool is_noise(const gsy_sim_event *event) {
+    return event->kind == GSY_SIM_DUPLICATE || event->kind == GSY_SIM_DELAY ||
+           (event->kind == GSY_SIM_DROP && event->reason == GSY_SIM_LOST);
 }
 
 /* A step shows its first lines at once, and its last ones when it is over. */
@@ -176,7 +179,10 @@ void gsy_sim_flush_notes(gsy_sim *sim) {
         gsy_heap_give(&sim->heap, *slot);
         *slot = NULL;
     }
-    sim->noted = 0;
+    if (sim->noise_count > NOISE_NOTES)
+        gsy_note(sim->t, "(%zu more messages were lost, duplicated or delayed)",
+                 sim->noise_count - NOISE_NOTES);
+    sim->noted = sim->noise_count = 0;
 }
 
 static char *description_of(const gsy_sim *sim, const gsy_sim_event *event) {
@@ -202,6 +208,7 @@ void gsy_sim_report_event(gsy_sim *sim, const gsy_sim_event *event) {
     if (sim->reported++ < GSY_SIM_REPORTED_EVENTS)
         gsy_attach(sim->t, "trace", "%s\n%s", text,
                    sim->reported == GSY_SIM_REPORTED_EVENTS ? "(later events are left out)\n" : "");
-    if (belongs_in_report(sim, event)) note_under_step(sim, text);
+    if (is_noise(event) ? sim->noise_count++ < NOISE_NOTES : belongs_in_report(sim, event))
+        note_under_step(sim, text);
     free(text);
 }

@@ -166,7 +166,7 @@ struct gsy_sim {
     struct gsy_history *history;
     gsy_sim_event *trace;
     size_t trace_count, trace_capacity;
-    size_t reported, noted;      /* events in all, and since the last step */
+    size_t reported, noted, noise_count; /* events in all, and since the last step */
     const gsy_sim_due *handling; /* if it is watched: what a node or the invariant is busy with */
     char *last_notes[GSY_SIM_LAST_NOTES];
 

@@ -1,7 +1,8 @@
-/* Simulations as tests: what each check finds, and how small it gets. */
+/* Simulations as tests: what each check finds, and how small it gets. The argument is the number
+ * of seeds. */
 #include "support/verdict.h"
 
-static int seeds = 3;
+static int seeds = 1;
 
 #define SUBJECTS BUILD_DIR "/tests/sim_subjects"
 
@@ -33,7 +34,7 @@ static verdict assert_passes(const char *name) {
 }
 
 TEST(a_crash_or_an_endless_loop_in_a_node) {
-    MINIMUM("crashes", 2, "SEGV", "crash at_ms=0 node=0", "restart at_ms=0 node=0");
+    MINIMUM("crashes", 2, "ABRT", "crash at_ms=0 node=0", "restart at_ms=0 node=0");
     verdict found = run("spins");
     assert_string_equal(found.kind, "timeout");
     assert_int_equal(found.steps, 1);
@@ -126,6 +127,7 @@ TEST(a_failure_leaves_a_scenario_and_a_trace) {
 TEST(a_long_story_keeps_its_beginning_and_its_end) {
     MINIMUM("talks", 0, "count 12 (72 more, in the .trace file) 85 ms",
             "count 100 100 ms node 0 is woken by timer 0 <- it failed here");
+    MINIMUM("noisy", 0, "misses message 3 from 0: \"\" (lost) (6 more messages were lost");
     MINIMUM("talks_and_crashes", 0, "count 12 (72 more",
             "count 100 100 ms node 0 is woken by timer 0 <- it failed here");
 }

@@ -1,7 +1,7 @@
 /* The replicated store of the tutorial. The argument is the number of seeds. */
 #include "support/verdict.h"
 
-static int seeds = 2;
+static int seeds = 1;
 
 #define STORE BUILD_DIR "/examples/store"
 

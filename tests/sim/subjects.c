@@ -38,10 +38,8 @@ static int find_nobody(gsy_sim *sim UNUSED, const char *role UNUSED) { return GS
 
 /* ---- Nodes that go wrong */
 
-static int *volatile nowhere;
-
-ON_START(dereference) { *nowhere = 1; }
-GSY_SIM(crashes, SYSTEM(.recover = dereference));
+ON_START(give_out) { abort(); }
+GSY_SIM(crashes, SYSTEM(.recover = give_out));
 
 ON_COMMAND(spin) {
     for (volatile bool stuck = *bytes >= '7'; stuck;) {
@@ -240,7 +238,7 @@ GSY_SCENARIO(by_hand,
                      .invariant = all_are_low),
              long_winded());
 GSY_SCENARIO(by_hand_restarts,
-             BY_HAND(.find_role = find_highest, .command = stay_silent, .recover = dereference),
+             BY_HAND(.find_role = find_highest, .command = stay_silent, .recover = give_out),
              long_winded());
 GSY_SCENARIO(by_hand_passes, BY_HAND(.find_role = find_highest, .command = stay_silent),
              long_winded());
@@ -260,7 +258,7 @@ GSY_TEST(inside_a_property) {
 ON_START(start_counting) { gsy_sim_set_timer(sim, 0, 1); }
 ON_NUMBER(count_aloud) {
     gsy_sim_note(sim, "count %d", (int)++*(uint64_t *)self);
-    if (*(uint64_t *)self == 100 && gsy_sim_data(sim)) *nowhere = 1;
+    if (*(uint64_t *)self == 100 && gsy_sim_data(sim)) abort();
     GSY_CHECK(gsy_sim_case(sim), *(uint64_t *)self < 100);
     gsy_sim_set_timer(sim, 0, 1);
 }
@@ -269,6 +267,24 @@ ON_NUMBER(count_aloud) {
              .start = start_counting, .timer = count_aloud, .max_nodes = 1)
 GSY_SIM(talks, TALKATIVE(NULL));
 GSY_SIM(talks_and_crashes, TALKATIVE("yes"));
+
+ON_COMMAND(send_ten) {
+    for (int i = 0; i < 10; i++)
+        gsy_sim_send(sim, 1, NULL, 0);
+}
+CHECK(object) { GSY_FAIL(t, "no"); }
+
+static gsy_scenario *all_is_lost(void) {
+    gsy_scenario *s = gsy_scenario_new(&GSY_INIT(gsy_scenario_config, .loss_ppm = 1000000));
+    gsy_scenario_command(s, 0, 0, "", 0);
+    return s;
+}
+
+GSY_TEST(noisy) {
+    gsy_scenario *s = all_is_lost();
+    gsy_defer(t, free_scenario, s);
+    gsy_sim_run(t, &SERVING(send_ten, .message = ignore, .finish = object), s);
+}
 
 /* ---- The mix of faults */
 
