@@ -87,6 +87,17 @@ void gsy_write_json_string(FILE *out, const char *text, size_t size) {
     fputc('"', out);
 }
 
+/* Not every shell has $'', so what cannot be shown comes from printf. Command substitution drops
+ * final newlines, so it takes in the character after them too; at the very end only $'' will do. */
+static size_t write_shell_escapes(FILE *out, const char *text, size_t size) {
+    size_t newlines = strspn(text, "\n"), length = GSY_MIN(newlines + 1, size);
+    fputs(newlines == size ? "'$'" : "'\"$(printf '", out);
+    for (size_t i = 0; i < length; i++)
+        fprintf(out, "\\%03o", (unsigned char)text[i]);
+    fputs(newlines == size ? "''" : "')\"'", out);
+    return length;
+}
+
 void gsy_write_shell_word(FILE *out, const char *text) {
     static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                "0123456789_-+./:,@%";
@@ -99,14 +110,12 @@ void gsy_write_shell_word(FILE *out, const char *text) {
     for (size_t at = 0, length; at < size; at += length) {
         uint32_t point = 0;
         length = gsy_utf8_decode(text + at, size - at, &point);
-        if (!length || is_invisible(point)) {
-            fprintf(out, "'$'\\%03o''", (unsigned char)text[at]);
-            length = 1;
-        } else if (point == '\'') {
+        if (!length || is_invisible(point))
+            length = write_shell_escapes(out, text + at, size - at);
+        else if (point == '\'')
             fputs("'\\''", out);
-        } else {
+        else
             fwrite(text + at, 1, length, out);
-        }
     }
     fputc('\'', out);
 }

@@ -111,6 +111,7 @@ typedef struct gsy_supervisor {
 
     pid_t worker;
     int capture; /* the worker's standard error */
+    bool awaited_signal;
     int start_error;
     sem_t *bell;
     gsy_job job;

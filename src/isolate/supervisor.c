@@ -15,6 +15,7 @@
 #define LONGEST_NAP (10 * MILLISECOND)
 #define DYING_GRACE (500 * MILLISECOND)    /* for clean-ups after a timeout */
 #define REPORT_GRACE (60000 * MILLISECOND) /* for a sanitizer to check or to write its report */
+#define SIGNAL_GRACE (250 * MILLISECOND)   /* for a signal to every process to reach this one */
 #define CAPTURE_LIMIT (16 << 20)
 
 /* Returns the worker's status. Its group goes first, while its number cannot yet be reused. */
@@ -152,6 +153,18 @@ void gsy_job_start(gsy_supervisor *supervisor, const gsy_job *job) {
         supervisor->start_error = errno;
 }
 
+/* Slurm and systemd signal every process of a job, and a worker that dies of that has found no bug.
+ * A test may also raise the signal itself, case after case, so only the first such death waits. */
+static bool was_interrupted_too(gsy_supervisor *supervisor, int status) {
+    if (!WIFSIGNALED(status) || (WTERMSIG(status) != SIGTERM && WTERMSIG(status) != SIGINT))
+        return false;
+    uint64_t deadline = gsy_now_ns() + SIGNAL_GRACE, nap_ns = 0;
+    while (!supervisor->awaited_signal && !gsy_interrupts() && gsy_now_ns() < deadline)
+        gsy_job_wait(supervisor, &nap_ns);
+    supervisor->awaited_signal = true;
+    return gsy_interrupts();
+}
+
 bool gsy_job_has_ended(gsy_supervisor *supervisor, bool wanted, gsy_execution *execution) {
     gsy_channel *channel = supervisor->channel;
     gsy_fate fate = {0};
@@ -168,6 +181,7 @@ bool gsy_job_has_ended(gsy_supervisor *supervisor, bool wanted, gsy_execution *e
     if (channel->finished) fate = (gsy_fate){0};
     if (supervisor->job.fresh_after || channel->spent || !channel->finished || channel->expired)
         fate.status = retire_worker(supervisor);
+    abandoned |= fate.died && was_interrupted_too(supervisor, fate.status);
     execution->longest_stall_ms = supervisor->clock.longest_stall_ns / MILLISECOND;
     if (!abandoned) gsy_read_execution(supervisor, fate, execution);
     return true;

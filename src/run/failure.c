@@ -148,6 +148,12 @@ static char *replay_command(const gsy_campaign *campaign, const char *file) {
         fprintf(out, " --seed %" PRIu64 "%s%s ", settings->seed,
                 settings->no_database ? " --no-db" : "",
                 settings->keep_going ? " --keep-going" : "");
+        if (settings->shard) fprintf(out, "--shard %s ", settings->shard);
+        if (settings->known_path) {
+            fputs("--known ", out);
+            gsy_write_shell_word(out, settings->known_path);
+            fputc(' ', out);
+        }
         if (campaign->cases_begun && (settings->cases || settings->search_seconds > 0))
             fprintf(out, "--cases %" PRIu64 " ", campaign->cases_begun);
         if (*campaign->test->name == '-') fputs("-- ", out);

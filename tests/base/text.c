@@ -53,6 +53,13 @@ TEST(a_shell_reads_our_words) {
     gsy_write_shell_word(script, awkward);
     fclose(script);
     assert_string_equal(shell("bash script").out, awkward);
+    assert_string_equal(shell("sh script").out, awkward);
+
+    script = fopen("script", "w");
+    fputs("printf %s ", script);
+    gsy_write_shell_word(script, "\n\né\n\n");
+    fclose(script);
+    assert_string_equal(shell("bash script").out, "\n\né\n\n");
 }
 
 TEST(doubles_are_short_and_exact) {

@@ -37,6 +37,10 @@ GSY_TEST(hangs_once_in_a_while, .timeout_ms = 200) {
         pause();
 }
 
+GSY_TEST(terminates_itself) {
+    if (gsy_int(t, "x", 0, 100) >= 5) raise(SIGTERM);
+}
+
 GSY_TEST(endless, .timeout_ms = 100000) {
     log_line("workers", getpid(), 0);
     pause();

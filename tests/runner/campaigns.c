@@ -44,9 +44,13 @@ TEST(jobs_report_each_failure_once) {
 
 TEST(many_processes_share_a_database) {
     enter_scratch();
-    shell("for i in 1 2 3 4; do " SUBJECTS
-          " three_bugs --keep-going --cases 4000 --shard $i/4 & done; wait");
+    finished run = shell("for i in $(seq 12); do " SUBJECTS
+                         " three_bugs --keep-going --cases 12000 --shard $i/12 & done; wait");
+    assert_int_equal(occurrences(run.out, "FAIL three_bugs"), 3 * 12);
+    assert_lacks(run.out, "note:");
+    assert_lacks(run.out, "cannot save");
     assert_string_equal(shell("ls .gainsay/three_bugs | wc -l").out, "3\n");
+    assert_int_equal(judge(SUBJECTS " three_bugs --keep-going --cases 1").failure_count, 3);
 }
 
 static const char *id_of(verdict run, size_t failure) {
@@ -73,6 +77,18 @@ TEST(known_failures_are_passed_over_by_text) {
     assert_int_equal(run.failure_count, 1);
     assert_string_equal(run.trace, "1 check x=1000");
     assert_true(count_of(run, "SIGSEGV") > 0);
+}
+
+TEST(with_no_saved_case_the_replay_command_still_meets_the_same_failure) {
+    enter_scratch();
+    write_file("known bugs", "!= 1000\n");
+    for (int shard = 1; shard <= 4; shard++) {
+        verdict run =
+            judge(SUBJECTS " three_bugs --no-db --known 'known bugs' --shard %d/4", shard);
+        const char *command = strstr(run.out, "replay: ") + strlen("replay: ");
+        assert_string_equal(judge("%.*s", (int)strcspn(command, "\n"), command).message,
+                            run.message);
+    }
 }
 
 TEST(a_search_that_met_only_known_failures_proves_nothing) {
@@ -112,6 +128,52 @@ TEST(no_job_outlives_its_campaign) {
     assert_contains(shell(script, "KILL").out, "137");
 }
 
+/* A shell would start a background job with SIGINT ignored, and Ctrl-C is sent to a whole group. */
+TEST(an_interrupted_campaign_reports_what_it_found) {
+    static const char *const rows[][2] = {{"INT", "1"}, {"INT", "3"}, {"TERM", "1"}, {"TERM", "3"}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        enter_scratch();
+        verdict run = judge(
+            "interrupt() { : >log; env --default-signal setsid \"$@\" >log &"
+            "until [ $(grep -c replay: log) = 3 ]; do sleep 0.05; done; kill -%s -$!; wait $!; };"
+            "interrupt " SUBJECTS " three_bugs endless --keep-going --time 500 --jobs %s",
+            rows[i][0], rows[i][1]);
+        assert_int_equal(run.exit_status, 1);
+        assert_int_equal(run.failure_count, 3);
+        assert_true(run.cases > 0);
+        assert_string_equal(verdict_of(run, 1, 0).reason, "interrupted before it began");
+        assert_contains(read_file("log"), "DONE three_bugs: 3 distinct failures");
+    }
+}
+
+TEST(a_signal_to_every_process_is_no_failure) {
+    static const char script[] =
+        "interrupt() { : >workers; \"$@\" & until [ $(wc -l <workers) = 2 ]; do sleep 0.05; done;"
+        "kill %s; wait $!; }; interrupt " SUBJECTS " endless --jobs 2";
+    enter_scratch();
+    assert_string_equal(judge(script, "$! $(cut -d' ' -f1 workers)").reason, "interrupted");
+    assert_string_equal(judge(script, "$(cut -d' ' -f1 workers) $!").reason, "interrupted");
+    verdict run = judge(SUBJECTS " terminates_itself");
+    assert_string_equal(run.message, "SIGTERM");
+    assert_string_equal(run.trace, "x=5");
+}
+
+/* The delays spread the kills over searching, shrinking, saving and writing the reports. */
+TEST(a_killed_campaign_leaves_only_whole_files) {
+    enter_scratch();
+    shell(SUBJECTS " three_bugs --no-db --json report");
+    for (int i = 1; i <= 12; i++) {
+        shell("timeout -s KILL 0.%03d " SUBJECTS
+              " three_bugs --keep-going --cases 200 --jobs 2 --seed %d --db db%d --json report",
+              3 * i * i, i, i);
+        json_t *report = json_load_file("report", 0, NULL);
+        assert_non_null(report);
+        json_decref(report);
+        assert_lacks(judge(SUBJECTS " three_bugs --keep-going --cases 1 --db db%d", i).out,
+                     "left alone");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shards_and_jobs_run_the_cases_of_the_whole_search),
@@ -120,9 +182,13 @@ int main(void) {
         cmocka_unit_test(many_processes_share_a_database),
         cmocka_unit_test(known_failures_are_passed_over_by_id),
         cmocka_unit_test(known_failures_are_passed_over_by_text),
+        cmocka_unit_test(with_no_saved_case_the_replay_command_still_meets_the_same_failure),
         cmocka_unit_test(a_search_that_met_only_known_failures_proves_nothing),
         cmocka_unit_test(bad_usage_is_refused),
         cmocka_unit_test(no_job_outlives_its_campaign),
+        cmocka_unit_test(an_interrupted_campaign_reports_what_it_found),
+        cmocka_unit_test(a_signal_to_every_process_is_no_failure),
+        cmocka_unit_test(a_killed_campaign_leaves_only_whole_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
