@@ -1,4 +1,5 @@
 gainsay_bench(bench_scaling SOURCES scaling.c)
+gainsay_bench(bench_jobs SOURCES jobs.c)
 
 set(quality ${PROJECT_SOURCE_DIR}/tests/quality)
 set(packages ${PROJECT_SOURCE_DIR}/.deps)

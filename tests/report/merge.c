@@ -159,6 +159,7 @@ TEST(bad_reports_are_refused) {
         {REPORT("\"status\": \"passed\", \"steps\": -1"), "`steps` must be 0 or more"},
         {REPORT("\"status\": \"passed\", \"graph\": {\"transitions\": [{\"from\": \"a\"}]}"),
          "one of the graph's states"},
+        {REPORT("\"status\": \"passed\", \"seconds\": \"n/a\""), "`seconds` must be a number"},
         {FAILED("\"kind\": \"odd\""), "`kind` cannot be `odd`"},
         {FAILED("\"kind\": \"leak\", \"picture\": [1]"), "`picture` must be"},
     };

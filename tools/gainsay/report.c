@@ -188,9 +188,10 @@ static void read_totals(report_reader *reader, const json_t *test, gsy_result *r
     result->cases = number_of(reader, test, "cases");
     result->discarded = number_of(reader, test, "discarded");
     result->steps = number_of(reader, test, "steps");
-    result->seconds = json_number_value(json_object_get(test, "seconds"));
-    if (result->seconds < 0 || result->seconds > 1e10)
-        refuse_field(reader, "seconds", "from 0 to 1e10");
+    const json_t *seconds = json_object_get(test, "seconds");
+    result->seconds = json_number_value(seconds);
+    if ((seconds && !json_is_number(seconds)) || result->seconds < 0 || result->seconds > 1e10)
+        refuse_field(reader, "seconds", "a number from 0 to 1e10");
 }
 
 static void read_verdict(report_reader *reader, const json_t *test, gsy_result *result) {

@@ -74,11 +74,13 @@ function shortened(text, most) {
 }
 
 /**
- * @param {number[]} numbers
- * @param {number} least
+ * At least 0. Math.max takes only so many arguments.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => number} measure
  */
-function largest(numbers, least) {
-  return numbers.reduce((most, number) => Math.max(most, number), least);
+function largest(items, measure) {
+  return items.reduce((most, item) => Math.max(most, measure(item)), 0);
 }
 
 /** @param {number} number */

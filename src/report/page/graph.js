@@ -4,7 +4,15 @@
 /** @typedef {{from: GraphNode, to: GraphNode, transitions: Transition[]}} Edge */
 /** @typedef {Point & {width: number, height: number}} Box by its centre */
 
-const GRAPH = { row: 104, half: 20, label: 24, captioned: 40, fitting: 1060, lines: 3 };
+const GRAPH = {
+  row: 104,
+  half: 20,
+  label: 24,
+  captioned: 20,
+  mostCaptioned: 400,
+  fitting: 1060,
+  lines: 3,
+};
 
 /** @param {Graph} graph */
 function columnsOf(graph) {
@@ -50,19 +58,15 @@ function layOutGraph(graph) {
     (columns[column] ??= []).push(node);
     nodes.set(name, node);
   }
-  const halves = columns.map((column) =>
-    largest(
-      column.map(({ half }) => half),
-      0,
-    ),
-  );
+  const halves = columns.map((column) => largest(column, ({ half }) => half));
   const spare = GRAPH.fitting - 2 * halves.reduce((sum, half) => sum + half, 0);
   const gap = Math.max(70, Math.min(190, spare / columns.length));
-  let x = gap / 2;
+  const rowHeight = GRAPH.row * (graph.transitions.length > 2 * GRAPH.captioned ? 1.6 : 1);
+  let x = 0;
   columns.forEach((column, index) => {
     const half = halves[index] ?? 0;
     column.forEach((node, row) =>
-      Object.assign(node, { x: x + half, y: (row - (column.length - 1) / 2) * GRAPH.row }),
+      Object.assign(node, { x: x + half, y: (row - (column.length - 1) / 2) * rowHeight }),
     );
     x += 2 * half + gap;
   });
@@ -171,10 +175,7 @@ function drawCaption({ from, to, transitions }, curve, taken) {
           tone: coverageTone([one]),
         }));
   const size = {
-    width: largest(
-      lines.map(({ text }) => widthOf(text)),
-      0,
-    ),
+    width: largest(lines, ({ text }) => widthOf(text)),
     height: 13 * lines.length,
   };
   const places = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8].map((t) => ({ ...along(curve, t), ...size }));
@@ -227,11 +228,8 @@ function drawState({ state, label, half, x, y }) {
 /** @param {Graph} graph */
 function drawGraph(graph) {
   const { nodes, edges } = layOutGraph(graph);
-  const most = largest(
-    graph.transitions.map(({ count }) => count),
-    1,
-  );
-  const isSmall = edges.length <= GRAPH.captioned;
+  const most = largest(graph.transitions, ({ count }) => count);
+  const isCrowded = edges.length > GRAPH.captioned;
   const taken = nodes.map(boxOf);
   const reach = nodes.flatMap(({ x, y, half }) => [
     { x: x - half, y: y - GRAPH.half },
@@ -239,10 +237,7 @@ function drawGraph(graph) {
   ]);
   const drawn = edges.map((edge) => {
     const curve = curveOf(edge, nodes.length <= 100 ? nodes : []);
-    const count = largest(
-      edge.transitions.map((transition) => transition.count),
-      0,
-    );
+    const count = largest(edge.transitions, (transition) => transition.count);
     const d = curve.map(({ x, y }, index) => `${"MC  "[index]}${x} ${y}`).join("");
     reach.push(...[0.25, 0.5, 0.75].map((t) => along(curve, t)));
     const line = svg(
@@ -255,17 +250,20 @@ function drawGraph(graph) {
           .map((one) => `${nameTransition(one)}, ${counted(one.count, "time")}`)
           .join("\n"),
       ),
-      svg("path", { class: "curve", d, "stroke-width": 1 + 2 * Math.sqrt(count / most) }),
+      svg("path", { class: "curve", d, "stroke-width": 1 + 2 * Math.sqrt(count / (most || 1)) }),
       arrowHead(curve[2], curve[3]),
     );
-    return { edge, line, caption: svg("g", {}, isSmall ? drawCaption(edge, curve, taken) : []) };
+    const names = edges.length <= GRAPH.mostCaptioned ? drawCaption(edge, curve, taken) : [];
+    return { edge, line, caption: svg("g", { class: isCrowded ? "shy" : "" }, names) };
   });
   const states = nodes.map((node) => {
     const element = drawState(node);
     const focus = (/** @type {boolean} */ on) => {
       for (const { edge, line, caption } of drawn) {
-        for (const part of [line, caption])
-          part.classList.toggle("dimmed", on && edge.from !== node && edge.to !== node);
+        const isOwn = edge.from === node || edge.to === node;
+        line.classList.toggle("dimmed", on && !isOwn);
+        caption.classList.toggle("dimmed", on && !isOwn);
+        caption.classList.toggle("shy", isCrowded && !(on && isOwn));
       }
     };
     element.addEventListener("mouseenter", () => focus(true));
@@ -278,29 +276,10 @@ function drawGraph(graph) {
       [-0.5, 0.5].map((side) => ({ x: x + side * width, y: y + side * height })),
     ),
   );
-  const [left, top] = [
-    largest(
-      reach.map(({ x }) => -x),
-      -Infinity,
-    ) + 16,
-    largest(
-      reach.map(({ y }) => -y),
-      -Infinity,
-    ) + 16,
-  ];
+  const [left, top] = [largest(reach, ({ x }) => -x) + 16, largest(reach, ({ y }) => -y) + 16];
   const [width, height] = [
-    left +
-      largest(
-        reach.map(({ x }) => x),
-        0,
-      ) +
-      16,
-    top +
-      largest(
-        reach.map(({ y }) => y),
-        0,
-      ) +
-      16,
+    left + largest(reach, ({ x }) => x) + 16,
+    top + largest(reach, ({ y }) => y) + 16,
   ];
   const picture = svg(
     "svg",
@@ -309,8 +288,10 @@ function drawGraph(graph) {
     states,
     drawn.map(({ caption }) => caption),
   );
+  picture.style.minWidth = `${0.6 * width}px`;
+  const hint = isCrowded && html("i", "", "hover over a state or an arrow for its actions");
   return [
-    legend({ plain: "covered", bad: "never reached", faint: "disabled" }),
+    legend({ plain: "covered", bad: "never reached", faint: "disabled" }, hint),
     html("div", "frame graph", picture),
   ];
 }

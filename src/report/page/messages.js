@@ -115,7 +115,7 @@ function drawSequence(shapes, names) {
   const xOf = (/** @type {number} */ lane) => SEQUENCE.left + (lane + 0.5) * spacing;
   const wordingX = xOf(names.length - 0.5) + 12;
   const wordings = rows.map(({ shape }) => shortened(shape.text, SEQUENCE.wording));
-  const width = wordingX + largest(wordings.map(widthOf), 0) + 16;
+  const width = wordingX + largest(wordings, widthOf) + 16;
   const height = SEQUENCE.top + rows.length * SEQUENCE.row;
 
   const events = rows.map(({ shape, y }, index) => {

@@ -8,16 +8,13 @@
  * @param {number} whole 0 if the counts are no shares of anything
  */
 function drawShares(title, shares, whole) {
-  const most = largest(
-    shares.map(({ count }) => count),
-    1,
-  );
+  const most = largest(shares, ({ count }) => count);
   const rows = shares.map(({ name, count, remark, tone }) => {
     const bar = html("div", "");
     bar.style.width = count ? `max(2px, ${(100 * count) / most}%)` : "0";
     const share = whole && count ? `${((100 * count) / whole).toFixed(1)}%` : "";
     const numbers = [html("td", "count", grouped(count)), html("td", "share", share)];
-    const label = html("td", "", name, remark && html("i", "", ` ${remark}`));
+    const label = html("td", "", name, remark && html("i", "", ` (${remark})`));
     return html("tr", tone, label, numbers, html("td", "bar", bar));
   });
   return html("div", "", html("h4", "", title), html("table", "", rows));
