@@ -33,6 +33,7 @@ typedef struct {
 
 gsy_case *gsy_case_new(const gsy_test *test) {
     static uint64_t epochs;
+    gsy_watch_forks();
     char *start = mmap(NULL, sizeof(case_memory), PROT_READ | PROT_WRITE,
                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) return NULL;
@@ -192,6 +193,9 @@ static void run_case(gsy_case *t) {
     t->discarding = ending == GSY_REJECTED;
     gsy_run_deferred(t);
     gsy_running_case = outer;
+    /* Whatever stops a case records why, so only a wild write can have lost that. */
+    if (record->verdict == GSY_CASE_PASSED || (ending == GSY_STOPPED && !record->verdict))
+        record->verdict = GSY_CASE_WRECKED;
     if (record->verdict == GSY_CASE_RUNNING)
         record->verdict = t->discarding ? GSY_CASE_DISCARDED : GSY_CASE_PASSED;
     if (t->earned) gsy_tally_settle(t);

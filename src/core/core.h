@@ -55,6 +55,7 @@ typedef enum {
     GSY_CASE_DISCARDED,
     GSY_CASE_FAILED,
     GSY_CASE_MISUSED, /* the test broke a rule of the API, or passed a limit */
+    GSY_CASE_WRECKED, /* this or any later value: the record was overwritten */
 } gsy_case_verdict;
 
 typedef enum {
@@ -186,7 +187,7 @@ struct gsy_case {
     bool exhausted;    /* a front sets it when no new case is left to try */
     bool repeat;       /* a front sets it for the search to make the same draws in the next case */
     size_t node_limit; /* the most nodes that this run may record */
-    void (*after_step)(gsy_case *t);             /* while replaying */
+    void (*after_step)(gsy_case *t);             /* while replaying, or after a fork */
     void (*on_failure)(gsy_case *t, bool stuck); /* stuck: it cannot return to the runner */
 
     uint64_t seed, index; /* of the case in its search */
@@ -298,6 +299,11 @@ typedef struct {
 
 extern const gsy_scheduler_hooks *gsy_scheduler;
 
+/* ---- fork.c */
+
+void gsy_watch_forks(void);
+extern unsigned gsy_forks; /* how many lie between the first process and this one */
+
 /* ---- arena.c: gsy_alloc */
 
 void gsy_arena_reset(gsy_case *t);
@@ -399,8 +405,8 @@ static inline gsy_node *gsy_step_open(gsy_case *t, gsy_tally *rule, const gsy_no
 }
 
 static inline void gsy_step_close(gsy_case *t, const gsy_node *step) {
-    t->depth = step->depth;
     if (GSY_UNLIKELY(t->after_step)) t->after_step(t);
+    t->depth = step->depth;
 }
 
 /* After gsy_protect has caught its rejection: hides the step and undoes what it took from pools. */

@@ -1,15 +1,18 @@
 /* Counts that last for the whole search, across workers. */
 #include "core/core.h"
 
-/* Returns NULL if the table is full. */
+/* Returns NULL if the table is full. It is shared with the code under test, so its links are used
+ * only as long as they lead down. */
 static gsy_tally *find_or_add_tally(gsy_tallies *tallies, uint32_t kind, uint32_t group_name,
                                     uint32_t own_name) {
-    for (uint32_t link = tallies->by_name[own_name]; link;) {
+    for (uint32_t link = tallies->by_name[own_name], above = GSY_TALLY_LIMIT + 1;
+         link && link < above;) {
         gsy_tally *tally = &tallies->all[link - 1];
         if (tally->kind == kind && tally->group == group_name) return tally;
+        above = link;
         link = tally->same_name;
     }
-    if (tallies->count == GSY_TALLY_LIMIT) return NULL;
+    if (tallies->count >= GSY_TALLY_LIMIT) return NULL;
     gsy_tally *tally = &tallies->all[tallies->count];
     *tally = (gsy_tally){.kind = kind,
                          .group = group_name,
@@ -49,10 +52,10 @@ void gsy_tally_earn(gsy_case *t, gsy_tally *tally) {
 
 void gsy_tally_settle(gsy_case *t) {
     while (t->earned) {
-        gsy_tally *tally = &t->tallies->all[t->earned - 1];
+        gsy_tally *tally = &t->tallies->all[(t->earned - 1) % GSY_TALLY_LIMIT];
         tally->hits += t->record.verdict != GSY_CASE_DISCARDED;
+        t->earned = tally->is_earned ? tally->earned : 0;
         tally->is_earned = false;
-        t->earned = tally->earned;
     }
 }
 

@@ -3,12 +3,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data) {
     jmp_buf landing, *outer = t->landing;
     gsy_thrower_ *thrower = t->thrower;
     gsy_scope_ scope = {t, t->depth, 0};
-    unsigned shelter = gsy_shelter;
+    unsigned shelter = gsy_shelter, forks = gsy_forks;
     volatile gsy_ending ending = GSY_RETURNED;
     t->landing = &landing;
     t->thrower = NULL;
@@ -19,6 +20,7 @@ gsy_ending gsy_protect(gsy_case *t, gsy_body *body, void *data) {
     case GSY_ABANDONED: ending = GSY_ABANDONED; break;
     default: ending = GSY_STOPPED; break;
     }
+    if (gsy_forks != forks) _exit(ending == GSY_STOPPED);
     t->landing = outer;
     t->thrower = thrower;
     if (ending == GSY_RETURNED) return ending;

@@ -36,12 +36,15 @@ static bool is_intact(const gsy_supervisor *supervisor) {
     const gsy_case *t = supervisor->t;
     const gsy_record *record = &t->record;
     uintptr_t used = (uintptr_t)record->next - (uintptr_t)supervisor->nodes;
-    return t->nodes == supervisor->nodes && t->aside == supervisor->aside &&
+    return gsy_is_sealed(supervisor->channel) && gsy_is_sealed(supervisor->home) &&
+           supervisor->guide->t == t && t->test == supervisor->test &&
+           t->plan.nodes == supervisor->plan && t->notes == supervisor->notes &&
+           t->nodes == supervisor->nodes && t->aside == supervisor->aside &&
            t->names == supervisor->names && t->tallies == supervisor->tallies &&
            used <= GSY_NODE_LIMIT * sizeof(gsy_node) && used % sizeof(gsy_node) == 0 &&
            t->plan.length <= GSY_NODE_LIMIT + GSY_ASIDE_LIMIT &&
            record->aside_length <= GSY_ASIDE_LIMIT && record->notes_size <= GSY_NOTES_SIZE &&
-           record->verdict <= GSY_CASE_MISUSED && record->kind < GSY_FAILURE_KINDS &&
+           record->verdict < GSY_CASE_WRECKED && record->kind < GSY_FAILURE_KINDS &&
            record->frame_count <= GSY_FRAME_LIMIT;
 }
 
@@ -125,7 +128,7 @@ static void locate_failure(const gsy_supervisor *supervisor, gsy_fate fate,
 }
 
 static void read_output(const gsy_supervisor *supervisor, gsy_execution *execution) {
-    execution->output = gsy_read_capture(supervisor->capture);
+    execution->output = gsy_read_capture(supervisor);
     const char *report = gsy_find_report(execution->output);
     size_t size = strlen(execution->output);
     /* A report during the teardown after a failed check is only a consequence. */

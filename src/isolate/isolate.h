@@ -11,7 +11,7 @@
 
 #include <semaphore.h>
 #include <stdatomic.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 typedef struct gsy_execution gsy_execution;
 
@@ -37,17 +37,20 @@ typedef struct {
     void *observer;
 } gsy_job;
 
+/* A value that no wild write is likely to leave. */
+#define GSY_SEAL UINT64_C(0x9b1d5eacf0437e62)
+
 typedef struct {
+    volatile uint64_t front_seal;
     sem_t start, own_bell;
     sem_t *bell; /* wakes the supervisor; the workers of one search share it */
     gsy_job job;
-    atomic_bool done;     /* the job has ended, one way or another */
-    atomic_bool finished; /* the job ended with the worker alive */
-    atomic_bool stop;     /* asks a search to end after the current case */
-    atomic_bool expired;  /* the coming signal means a timeout */
-    atomic_bool in_case;  /* the clock runs only while this is set */
-    bool spent;           /* the worker must not be used again */
-    bool reported_first;  /* a sanitizer had reported before the failed check */
+    atomic_bool done;    /* the job has ended, one way or another */
+    atomic_bool stop;    /* asks a search to end after the current case */
+    atomic_bool expired; /* the coming signal means a timeout */
+    atomic_bool in_case; /* the clock runs only while this is set */
+    bool spent;          /* the worker must not be used again */
+    bool reported_first; /* a sanitizer had reported before the failed check */
     bool checks_leaks;
     _Atomic uint64_t
         paused_after_ns;            /* not 0 while it waits to be observed: the time of its case */
@@ -55,7 +58,13 @@ typedef struct {
     uint64_t host_leaks;            /* allocations that the program had leaked before any case */
     _Atomic uint64_t serial, index; /* attempts so far; the case being run, or the next */
     _Atomic uint64_t cases, discarded; /* by counting jobs */
+    _Atomic uint64_t finished;         /* GSY_SEAL once the job has ended with the worker alive */
+    volatile uint64_t back_seal;
 } gsy_channel;
+
+static inline bool gsy_is_sealed(const gsy_channel *channel) {
+    return channel->front_seal == GSY_SEAL && channel->back_seal == GSY_SEAL;
+}
 
 static inline void gsy_say_done(gsy_channel *channel) {
     channel->done = true;
@@ -86,6 +95,7 @@ struct gsy_execution {
     gsy_place place;
     size_t position; /* how many nodes come before the failure */
     bool wrecked;    /* the shared memory was overwritten and cannot be used again */
+    bool unstarted;  /* a misuse only in that no worker could be forked */
     bool impatient;  /* a timeout by the job's patience, not the test's limit */
     char *what;      /* "SIGSEGV", "exit(0)"; NULL for a check */
     char *message, *output;
@@ -104,6 +114,7 @@ typedef struct gsy_supervisor {
     void *tick_data;
 
     /* The worker can overwrite anything in `t`, so these are the ones to trust. */
+    const gsy_test *test;
     gsy_node *nodes, *aside, *plan;
     const char *notes;
     gsy_names *names;
@@ -112,8 +123,9 @@ typedef struct gsy_supervisor {
     pid_t worker;
     int capture; /* the worker's standard error */
     bool awaited_signal;
+    struct stat capture_status;
     int start_error;
-    sem_t *bell;
+    gsy_channel *home; /* the channel whose bell is used */
     gsy_job job;
     gsy_case_clock clock;
 } gsy_supervisor;
@@ -180,8 +192,15 @@ void gsy_confirm_counted_leak(const gsy_supervisor *work);
 
 /* ---- output.c: what a worker wrote */
 
-char *gsy_read_capture(int capture); /* the caller frees it */
-void gsy_reset_capture(int capture);
+/* Moves it above the standard ones, whose place it takes if the host has closed them. Passes -1 on.
+ */
+int gsy_lift_descriptor(int descriptor);
+
+/* In a worker, the code under test may have closed the descriptor, or given its number to a file of
+ * its own. The capture is then empty, and that file is left alone. */
+size_t gsy_capture_size(const gsy_supervisor *supervisor);
+char *gsy_read_capture(const gsy_supervisor *supervisor); /* the caller frees it */
+void gsy_reset_capture(const gsy_supervisor *supervisor);
 uint64_t gsy_leaked_allocations(const char *output);
 
 /* Where the first sanitizer report starts, or NULL. */

@@ -28,7 +28,7 @@ void gsy_confirm_counted_leak(const gsy_supervisor *work) {
     t->counting = 0;
     for (size_t run = 0; leaks && run < enough; run++) {
         if (run >= LEAST_LEAKY_RUNS && gsy_now_ns() > deadline) break;
-        if (t->tracing && !work->in_process) gsy_reset_capture(work->capture);
+        if (t->tracing && !work->in_process) gsy_reset_capture(work);
         t->plan.length = gsy_copy_recorded(t, t->plan.nodes);
         int64_t balance = gsy_counted_heap->balance();
         gsy_counted_heap->follow(run == 1);

@@ -2,23 +2,38 @@
  * them share, under gcc and clang, linked in any way, and whether or not they halt. */
 #include "isolate/isolate.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-char *gsy_read_capture(int capture) {
+int gsy_lift_descriptor(int descriptor) {
+    if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
+    int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(descriptor);
+    return lifted;
+}
+
+size_t gsy_capture_size(const gsy_supervisor *supervisor) {
     struct stat status;
-    size_t size = fstat(capture, &status) == 0 ? (size_t)status.st_size : 0;
+    bool is_ours = fstat(supervisor->capture, &status) == 0 &&
+                   status.st_dev == supervisor->capture_status.st_dev &&
+                   status.st_ino == supervisor->capture_status.st_ino;
+    return is_ours ? (size_t)status.st_size : 0;
+}
+
+char *gsy_read_capture(const gsy_supervisor *supervisor) {
+    size_t size = gsy_capture_size(supervisor);
     char *text = gsy_allocate(size + 1, 1);
-    ssize_t got = size ? pread(capture, text, size, 0) : 0;
+    ssize_t got = size ? pread(supervisor->capture, text, size, 0) : 0;
     for (ssize_t i = 0; i < got; i++)
         if (!text[i]) text[i] = ' ';
     return text;
 }
 
-void gsy_reset_capture(int capture) {
-    if (ftruncate(capture, 0) == 0) lseek(capture, 0, SEEK_SET);
+void gsy_reset_capture(const gsy_supervisor *supervisor) {
+    if (gsy_capture_size(supervisor) && ftruncate(supervisor->capture, 0) == 0)
+        lseek(supervisor->capture, 0, SEEK_SET);
 }
 
 uint64_t gsy_leaked_allocations(const char *output) {

@@ -17,6 +17,7 @@
 #define REPORT_GRACE (60000 * MILLISECOND) /* for a sanitizer to check or to write its report */
 #define SIGNAL_GRACE (250 * MILLISECOND)   /* for a signal to every process to reach this one */
 #define CAPTURE_LIMIT (16 << 20)
+#define CHANNEL_ROOM ((size_t)1 << 16) /* whole pages on any platform */
 
 /* Returns the worker's status. Its group goes first, while its number cannot yet be reused. */
 static int retire_worker(gsy_supervisor *supervisor) {
@@ -47,14 +48,14 @@ static bool start_worker(gsy_supervisor *supervisor) {
 }
 
 void gsy_job_wait(const gsy_supervisor *supervisor, uint64_t *nap_ns) {
-    if (supervisor->in_process) return;
+    if (supervisor->in_process || !gsy_is_sealed(supervisor->home)) return;
     *nap_ns = GSY_MIN(GSY_MAX(2 * *nap_ns, MILLISECOND / 4), LONGEST_NAP);
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_nsec += (long)*nap_ns;
     until.tv_sec += until.tv_nsec / 1000000000;
     until.tv_nsec %= 1000000000;
-    sem_timedwait(supervisor->bell, &until);
+    sem_timedwait(&supervisor->home->own_bell, &until);
 }
 
 static void advance_clock(gsy_supervisor *supervisor) {
@@ -75,7 +76,7 @@ static void advance_clock(gsy_supervisor *supervisor) {
 
 static bool is_reporting(const gsy_supervisor *supervisor) {
     if (!gsy_has_sanitizer() || supervisor->t->record.verdict != GSY_CASE_RUNNING) return false;
-    char *output = gsy_read_capture(supervisor->capture);
+    char *output = gsy_read_capture(supervisor);
     const char *report = gsy_find_report(output);
     bool reporting = report && strstr(report, "==ERROR: ") && !strstr(report, "==ABORTING");
     free(output);
@@ -103,6 +104,7 @@ static void expire_worker(gsy_supervisor *supervisor) {
 }
 
 static bool has_worker_ended(gsy_supervisor *supervisor, bool wanted, gsy_fate *fate) {
+    if (!gsy_is_sealed(supervisor->channel) || !gsy_is_sealed(supervisor->home)) return true;
     if (supervisor->job.observe && supervisor->channel->paused_after_ns) {
         gsy_observe_paused(supervisor, &supervisor->job);
         sem_post(&supervisor->channel->start);
@@ -115,8 +117,8 @@ static bool has_worker_ended(gsy_supervisor *supervisor, bool wanted, gsy_fate *
         expire_worker(supervisor);
         return true;
     }
-    if (lseek(supervisor->capture, 0, SEEK_END) > CAPTURE_LIMIT && !is_reporting(supervisor))
-        gsy_reset_capture(supervisor->capture);
+    if (gsy_capture_size(supervisor) > CAPTURE_LIMIT && !is_reporting(supervisor))
+        gsy_reset_capture(supervisor);
     return false;
 }
 
@@ -124,10 +126,10 @@ static void post_job(gsy_supervisor *supervisor, const gsy_job *job) {
     gsy_channel *channel = supervisor->channel;
     gsy_case *t = supervisor->t;
     channel->job = supervisor->job = *job;
-    channel->bell = supervisor->bell;
-    channel->done = channel->finished = channel->expired = channel->in_case = channel->stop = false;
+    channel->bell = &supervisor->home->own_bell;
+    channel->done = channel->expired = channel->in_case = channel->stop = false;
     channel->spent = channel->reported_first = false;
-    channel->paused_after_ns = 0;
+    channel->paused_after_ns = channel->finished = 0;
     channel->index = job->first;
     channel->attempt = job->first_attempt;
     t->record.verdict = GSY_CASE_PASSED;
@@ -136,8 +138,7 @@ static void post_job(gsy_supervisor *supervisor, const gsy_job *job) {
     t->plan.length = job->plan ? job->plan->length : 0;
     if (t->plan.length)
         memcpy(supervisor->plan, job->plan->nodes, t->plan.length * sizeof(gsy_node));
-    if (!supervisor->in_process && lseek(supervisor->capture, 0, SEEK_END))
-        gsy_reset_capture(supervisor->capture);
+    if (!supervisor->in_process) gsy_reset_capture(supervisor);
 }
 
 void gsy_job_start(gsy_supervisor *supervisor, const gsy_job *job) {
@@ -172,14 +173,16 @@ bool gsy_job_has_ended(gsy_supervisor *supervisor, bool wanted, gsy_execution *e
     gsy_execution_clear(execution);
     if (supervisor->start_error) {
         execution->verdict = GSY_CASE_MISUSED;
+        execution->unstarted = true;
         execution->message =
             gsy_format("cannot start a worker process: %s", strerror(supervisor->start_error));
         return true;
     }
-    bool abandoned = !wanted && !fate.died && !channel->finished;
+    bool finished = channel->finished == GSY_SEAL && gsy_is_sealed(channel);
+    bool abandoned = !wanted && !fate.died && !finished;
     /* A worker that has finished its last job and gone did not die of anything. */
-    if (channel->finished) fate = (gsy_fate){0};
-    if (supervisor->job.fresh_after || channel->spent || !channel->finished || channel->expired)
+    if (finished) fate = (gsy_fate){0};
+    if (supervisor->job.fresh_after || channel->spent || !finished || channel->expired)
         fate.status = retire_worker(supervisor);
     abandoned |= fate.died && was_interrupted_too(supervisor, fate.status);
     execution->longest_stall_ms = supervisor->clock.longest_stall_ns / MILLISECOND;
@@ -196,31 +199,38 @@ void gsy_supervise(gsy_supervisor *supervisor, const gsy_job *job, gsy_execution
 }
 
 /* A leak check reports every leak so far, so those of the host program are counted beforehand. */
-static void survey_leaks(gsy_supervisor *supervisor) {
+static char *survey_leaks(gsy_supervisor *supervisor) {
     gsy_execution execution = {0};
     gsy_supervise(supervisor, &(gsy_job){.kind = GSY_JOB_SURVEY, .fresh_after = true}, &execution);
     supervisor->channel->checks_leaks = execution.verdict == GSY_CASE_PASSED;
+    char *error = execution.unstarted ? gsy_copy_string(execution.message) : NULL;
     gsy_execution_free(&execution);
+    return error;
 }
 
 static bool keep_waiting(void *unused) { return !unused; }
 
+/* Between two fences, which stop an overrun of a neighbouring mapping. */
+static gsy_channel *map_channel(void) {
+    char *start = mmap(NULL, 3 * CHANNEL_ROOM, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED || mprotect(start + CHANNEL_ROOM, CHANNEL_ROOM, PROT_READ | PROT_WRITE))
+        return NULL;
+    gsy_channel *channel = (gsy_channel *)(start + CHANNEL_ROOM);
+    channel->front_seal = channel->back_seal = GSY_SEAL;
+    return channel;
+}
+
 static char *map_supervisor(gsy_supervisor *supervisor, const gsy_test *test, bool in_process) {
-    *supervisor = (gsy_supervisor){.in_process = in_process, .tick = keep_waiting, .capture = -1};
-    /* Above the standard descriptors, even if the host has closed them. */
-    int memory = memfd_create("gainsay", MFD_CLOEXEC);
-    if (memory >= 0) {
-        supervisor->capture = fcntl(memory, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        close(memory);
-    }
-    if (supervisor->capture < 0) return gsy_format("cannot open a file: %s", strerror(errno));
+    *supervisor = (gsy_supervisor){.in_process = in_process, .tick = keep_waiting};
+    supervisor->capture = gsy_lift_descriptor(memfd_create("gainsay", MFD_CLOEXEC));
+    if (supervisor->capture < 0 || fstat(supervisor->capture, &supervisor->capture_status))
+        return gsy_format("cannot open a file: %s", strerror(errno));
     fcntl(supervisor->capture, F_SETFL, O_APPEND);
-    gsy_channel *channel =
-        mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (channel != MAP_FAILED) supervisor->channel = channel;
+    supervisor->home = supervisor->channel = map_channel();
     gsy_case *t = supervisor->t = supervisor->channel ? gsy_case_new(test) : NULL;
     supervisor->guide = t ? gsy_guide_new(t) : NULL;
     if (!supervisor->guide) return gsy_format("cannot map memory for a case: %s", strerror(errno));
+    supervisor->test = test;
     supervisor->nodes = t->nodes;
     supervisor->aside = t->aside;
     supervisor->plan = t->plan.nodes;
@@ -231,11 +241,11 @@ static char *map_supervisor(gsy_supervisor *supervisor, const gsy_test *test, bo
 }
 
 char *gsy_supervisor_open_beside(gsy_supervisor *supervisor, const gsy_supervisor *first) {
-    char *error = map_supervisor(supervisor, first->t->test, false);
+    char *error = map_supervisor(supervisor, first->test, false);
     if (error) return error;
     supervisor->timeout_ms = supervisor->t->timeout_ms = first->timeout_ms;
     supervisor->names = supervisor->t->names = first->names;
-    supervisor->bell = first->bell;
+    supervisor->home = first->home;
     supervisor->t->max_steps = first->t->max_steps;
     supervisor->t->sweeps = first->t->sweeps;
     supervisor->channel->checks_leaks = first->channel->checks_leaks;
@@ -247,11 +257,10 @@ char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool
     char *error = map_supervisor(supervisor, test, in_process);
     if (error) return error;
     gsy_channel *channel = supervisor->channel;
-    sem_init(supervisor->bell = &channel->own_bell, 1, 0);
+    sem_init(&channel->own_bell, 1, 0);
     gsy_prepare_traps();
     channel->checks_leaks = gsy_has_leak_checker();
-    if (channel->checks_leaks && !in_process) survey_leaks(supervisor);
-    return NULL;
+    return channel->checks_leaks && !in_process ? survey_leaks(supervisor) : NULL;
 }
 
 void gsy_supervisor_close(gsy_supervisor *supervisor) {
@@ -259,6 +268,6 @@ void gsy_supervisor_close(gsy_supervisor *supervisor) {
     if (supervisor->t && supervisor->in_process) gsy_arena_free(supervisor->t);
     if (supervisor->guide) gsy_guide_free(supervisor->guide);
     if (supervisor->t) gsy_case_free(supervisor->t);
-    if (supervisor->channel) munmap(supervisor->channel, sizeof *supervisor->channel);
+    if (supervisor->channel) munmap((char *)supervisor->channel - CHANNEL_ROOM, 3 * CHANNEL_ROOM);
     if (supervisor->capture >= 0) close(supervisor->capture);
 }

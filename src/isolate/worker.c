@@ -15,7 +15,7 @@ enum { ATTEMPTS_PER_CASE = 16 };
 
 static gsy_supervisor work; /* a private copy */
 static bool watching_output;
-static bool disowned; /* set in a process that the code under test forked */
+static atomic_bool met_undefined_behaviour;
 
 static void fail_after_case(gsy_case *t, gsy_failure_kind kind, const char *what) {
     if (t->record.verdict >= GSY_CASE_FAILED) return;
@@ -23,13 +23,16 @@ static void fail_after_case(gsy_case *t, gsy_failure_kind kind, const char *what
     gsy_record_failure(t, kind, 0, what);
 }
 
-/* UBSan reports and goes on, so its output is the only sign of it. */
+static void note_undefined_behaviour(void) { met_undefined_behaviour = true; }
+
+/* UBSan reports and goes on. Its hook may not be ours, and its output may have been closed. */
 static bool has_sanitizer_spoken(void) {
-    if (lseek(work.capture, 0, SEEK_END) <= 0) return false;
-    char *output = gsy_read_capture(work.capture);
+    if (met_undefined_behaviour) return true;
+    if (!gsy_capture_size(&work)) return false;
+    char *output = gsy_read_capture(&work);
     bool spoken = gsy_find_report(output);
     free(output);
-    if (!spoken && !work.t->tracing) gsy_reset_capture(work.capture);
+    if (!spoken && !work.t->tracing) gsy_reset_capture(&work);
     return spoken;
 }
 
@@ -41,10 +44,10 @@ static void stop_if_sanitizer_spoke(gsy_case *t) {
 static uint64_t count_leaks(void) {
     if (!gsy_find_leaks()) return 0;
     if (work.in_process) return 1;
-    char *output = gsy_read_capture(work.capture);
+    char *output = gsy_read_capture(&work);
     uint64_t count = gsy_leaked_allocations(output);
     free(output);
-    return GSY_MAX(count, 1);
+    return count ? count : work.channel->host_leaks + 1; /* the report went elsewhere */
 }
 
 static int64_t heap_balance(const gsy_channel *channel) {
@@ -63,7 +66,7 @@ static void check_for_leaks(gsy_case *t) {
         if (count_leaks() > work.channel->host_leaks)
             fail_after_case(t, GSY_FAILED_LEAK, "memory leaked");
         else if (work.channel->host_leaks)
-            gsy_reset_capture(work.capture);
+            gsy_reset_capture(&work);
     }
 }
 
@@ -79,7 +82,6 @@ static inline void run_attempt(gsy_case *t, gsy_channel *channel, gsy_mode mode,
     else
         gsy_case_search(t, seed, index);
     gsy_listening_guide = NULL;
-    if (disowned) _exit(0);
     atomic_store_explicit(&channel->in_case, false, memory_order_relaxed);
     if (watching_output && has_sanitizer_spoken())
         fail_after_case(t, GSY_FAILED_SANITIZER, "a sanitizer's error");
@@ -156,7 +158,7 @@ static void do_job(void) {
         run_attempt(t, channel, job->kind == GSY_JOB_REPLAY ? job->mode : GSY_SEARCHING, 0, 0);
     else
         channel->host_leaks = count_leaks();
-    channel->finished = true;
+    channel->finished = GSY_SEAL;
 }
 
 static void serve_jobs(void) {
@@ -187,19 +189,15 @@ static void redirect_streams(void) {
     if (work.channel->job.tracing) setvbuf(stdout, NULL, _IONBF, 0);
 }
 
-/* A copy that returned from the test too would run cases on the same record. */
-static void disown_process(void) { disowned = true; }
-
 void gsy_worker_main(const gsy_supervisor *supervisor, pid_t parent) {
     work = *supervisor;
     /* In a group of its own, it is spared Ctrl-C, and its children can be killed with it. */
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(0);
-    disowned = false;
-    pthread_atfork(NULL, NULL, disown_process);
     redirect_streams();
     watching_output = gsy_has_sanitizer();
+    gsy_on_undefined_behaviour(note_undefined_behaviour);
     if (work.channel->checks_leaks) gsy_count_allocations();
     gsy_case_adopt(work.t);
     work.t->on_failure = on_worker_failure;

@@ -98,9 +98,11 @@ void gsy_confirm(gsy_campaign *campaign, gsy_execution *found, gsy_job history) 
     gsy_replay_traced(campaign, &found->tape, GSY_REPLAYING, &replay);
     size_t divergence = find_divergence(found, &replay);
     bool is_timeout = found->kind == GSY_FAILED_TIMEOUT;
-    if (replay.verdict == GSY_CASE_RUNNING || replay.wrecked) {
-        /* Interrupted. A timeout proves nothing until it is confirmed; anything else does. */
+    if (replay.verdict == GSY_CASE_RUNNING || replay.verdict == GSY_CASE_MISUSED ||
+        replay.wrecked) {
+        /* No answer. A timeout proves nothing until it is confirmed; anything else does. */
         if (!is_timeout) gsy_report_failure(campaign, found, (gsy_failure){0});
+        if (is_timeout || !replay.wrecked) gsy_survives(campaign, &replay);
         campaign->over = true;
     } else if (replay.verdict == GSY_CASE_FAILED && divergence == GSY_NO_NODE &&
                !gsy_is_only_slow(campaign, &replay)) {

@@ -124,7 +124,9 @@ static int obey(test_list *list, const gsy_settings *settings) {
         gsy_write_plain(stdout, list->tests[i]->name, strlen(list->tests[i]->name));
         putchar('\n');
     }
-    return GSY_EXIT_PASSED;
+    if (fflush(stdout) == 0) return GSY_EXIT_PASSED;
+    gsy_print_error("cannot write the list: %s", strerror(errno));
+    return GSY_EXIT_USAGE;
 }
 
 static int run_command_line(test_list *list, int argc, char **argv) {

@@ -19,7 +19,7 @@ struct gsy_observer {
 };
 
 static int open_observations(const char *path, int flags) {
-    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | flags, 0666);
+    return gsy_lift_descriptor(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | flags, 0666));
 }
 
 bool gsy_clear_observations(const char *path) {

@@ -71,6 +71,7 @@ static gsy_trial run_candidate(void *data, const gsy_tape *plan, gsy_tape *recor
     r->runs++;
     gsy_supervise(&campaign->supervisor, &job, latest);
     campaign->over = latest->wrecked;
+    if (latest->unstarted) r->cut_short = "no process could be started";
     tidy_tape(r, latest, recorded);
     if (latest->verdict == GSY_CASE_PASSED || latest->kind != GSY_FAILED_TIMEOUT)
         r->longest_stall_ms = GSY_MAX(r->longest_stall_ms, latest->longest_stall_ms);
@@ -126,7 +127,7 @@ static const gsy_execution *shrink_and_confirm(reduction *r) {
         r->runs++;
         gsy_replay_traced(campaign, &tape, GSY_REPLAYING, &r->latest);
         outcome = gsy_same_bug(&r->latest, r->confirmed) ? &r->latest : NULL;
-        if (r->latest.verdict == GSY_CASE_RUNNING)
+        if (r->latest.verdict == GSY_CASE_RUNNING || r->latest.unstarted)
             outcome = unchecked->impatient ? r->confirmed : unchecked;
     }
     supervisor->tick = outer.tick;
@@ -138,7 +139,7 @@ static const gsy_execution *shrink_and_confirm(reduction *r) {
 static bool still_fails(reduction *r) {
     r->runs++;
     gsy_replay_traced(r->campaign, &r->confirmed->tape, GSY_REPLAYING, &r->latest);
-    return r->latest.verdict == GSY_CASE_FAILED || r->latest.verdict == GSY_CASE_RUNNING;
+    return r->latest.verdict != GSY_CASE_PASSED && r->latest.verdict != GSY_CASE_DISCARDED;
 }
 
 static void reduce_one(gsy_campaign *campaign, const gsy_execution *confirmed, uint64_t runs,

@@ -1,6 +1,7 @@
 /* Cases that are tried before the search: pasted regressions, the database, and --replay. */
 #include "run/run.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -144,6 +145,10 @@ void gsy_replay_saved(gsy_campaign *campaign) {
         replay_pasted(campaign, &pasted_cases[i]);
     if (campaign->settings->no_database) return;
     char **paths = gsy_database_list(campaign->settings->database, campaign->test->name);
+    if (errno)
+        gsy_result_remark(campaign->result,
+                          gsy_format("cannot read the saved cases in %s: %s",
+                                     campaign->settings->database, strerror(errno)));
     for (char **path = paths; *path; path++) {
         if (wants_more(campaign)) replay_stored(campaign, *path);
         free(*path);

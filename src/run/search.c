@@ -178,7 +178,7 @@ static void open_lanes(case_search *search, size_t jobs) {
 }
 
 static void close_lane(gsy_campaign *campaign, search_lane *lane) {
-    if (lane->supervisor->t) {
+    if (lane->supervisor->t && gsy_is_sealed(lane->supervisor->channel)) {
         campaign->result->cases += lane->supervisor->channel->cases;
         campaign->result->discarded += lane->supervisor->channel->discarded;
     }

@@ -31,6 +31,8 @@ char **gsy_database_list(const char *database, const char *test) {
     char *folder = folder_of_test(database, test);
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_case_file, alphasort);
+    int error = count < 0 && errno != ENOENT && errno != ENOTDIR ? errno : 0;
+    if (error == ENOMEM) gsy_out_of_memory();
     char **paths = gsy_allocate((size_t)GSY_MAX(count, 0) + 1, sizeof *paths);
     for (int i = 0; i < count; i++) {
         paths[i] = gsy_format("%s/%s", folder, entries[i]->d_name);
@@ -38,6 +40,7 @@ char **gsy_database_list(const char *database, const char *test) {
     }
     free(entries);
     free(folder);
+    errno = error;
     return paths;
 }
 

@@ -30,7 +30,8 @@ void gsy_saved_case_free(gsy_saved_case *saved);
 
 /* ---- database.c. The caller frees what these return. */
 
-/* The paths of a test's saved cases, in order, ending with NULL. */
+/* The paths of a test's saved cases, in order, ending with NULL. Sets errno to 0, or to why
+ * the folder cannot be read. */
 char **gsy_database_list(const char *database, const char *test);
 
 /* Saves `text` under a name made from it, never replacing a file that differs. Returns the path, or

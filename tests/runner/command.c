@@ -143,6 +143,7 @@ TEST(a_damaged_case_is_refused_with_its_line) {
     expect_refusal("--replay a.case", "limit of 4096 nested scopes");
     shell("truncate -s 300M a.case");
     expect_refusal("--replay a.case", "limit of 256 MiB");
+    assert_contains(shell("yes | " MACHINES " --replay /dev/stdin").err, "limit of 256 MiB");
 }
 
 TEST(a_damaged_case_in_the_database_is_reported_and_left_alone) {
