@@ -59,7 +59,8 @@ static void write_features(FILE *out, const gsy_observation *seen) {
             !gsy_is_scope(&seen->tape->nodes[i]) && seen->tape->nodes[i].kind != GSY_NODE_OBJECT;
     fprintf(out, "\"steps\": %zu, \"choices\": %zu", gsy_tape_steps(seen->tape, seen->tape->length),
             choices);
-    for (const gsy_count *count = seen->counts; count < seen->counts + seen->count_count; count++) {
+    for (size_t i = 0; i < seen->count_count; i++) {
+        const gsy_count *count = &seen->counts[i];
         char *key = gsy_format("%s:%s%s%s", gsy_count_kind_names[count->kind], count->group,
                                *count->group ? ":" : "", count->name);
         write_observed_text(out, ", ", key);

@@ -22,7 +22,7 @@ static void assert_only_text(const char *text) {
     assert_string_equal(output_of("iconv -f UTF-8 -t UTF-8 text"), text);
     for (const char *at = text; *at; at++)
         assert_true(*at == '\n' || (unsigned char)*at >= ' ');
-    assert_lacks(text, "\xe2\x80\xae");
+    assert_lacks(text, "\xe2\x80\x8f");
 }
 
 TEST(a_terminal_gets_only_text) {

@@ -247,7 +247,7 @@ pageTest(
       );
     }
     assert.equal(await page.locator("script, img").count(), 2);
-    assert.doesNotMatch((await texts("details")).join().replaceAll("\n", ""), /[\p{Cc}\u202e]/u);
+    assert.doesNotMatch((await texts("details")).join().replaceAll("\n", ""), /[\p{Cc}\u200f]/u);
     assert.deepEqual(await texts(".state.bad text:not(.quiet)"), ["shut"]);
     assert.equal(await page.locator(".edge.bad").count(), 2);
   },
