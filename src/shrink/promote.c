@@ -40,7 +40,23 @@ static bool promote_into(gsy_shrinker *s, size_t root) {
     return false;
 }
 
+/* Marks the labels that some scope starts with. No other can be the root of a tree. */
+static void mark_starts(const gsy_tape *tape, uint8_t *starts) {
+    for (size_t i = 1; i < tape->length; i++) {
+        uint32_t label = tape->nodes[i].label % GSY_NAME_LIMIT;
+        if (label && tape->nodes[i].depth > tape->nodes[i - 1].depth)
+            starts[label / 8] |= (uint8_t)(1 << label % 8);
+    }
+}
+
 void gsy_pass_promote(gsy_shrinker *s) {
-    for (size_t root = 0; root < s->best.length && gsy_may_try(s);)
-        if (!s->best.nodes[root].label || !promote_into(s, root)) root++;
+    uint8_t starts[GSY_NAME_LIMIT / 8] = {0};
+    mark_starts(&s->best, starts);
+    for (size_t root = 0; root < s->best.length && gsy_may_try(s);) {
+        uint32_t label = s->best.nodes[root].label % GSY_NAME_LIMIT;
+        if (starts[label / 8] >> label % 8 & 1 && promote_into(s, root))
+            mark_starts(&s->best, starts);
+        else
+            root++;
+    }
 }

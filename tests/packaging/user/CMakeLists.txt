@@ -5,7 +5,8 @@ enable_testing()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(ROUTE STREQUAL "find_package")
-  find_package(gainsay 0.1 REQUIRED COMPONENTS sched PATHS "${FROM}" NO_DEFAULT_PATH)
+  find_package(gainsay 0.1 REQUIRED COMPONENTS sched faults coverage
+    PATHS "${FROM}" NO_DEFAULT_PATH)
 elseif(ROUTE STREQUAL "FetchContent")
   include(FetchContent)
   FetchContent_Declare(gainsay GIT_REPOSITORY "${FROM}" GIT_TAG main)
@@ -22,6 +23,13 @@ install(TARGETS queue)
 # Naming libgainsay first must do no harm, even where it is shared.
 add_executable(stack stack_test.c stack.c)
 target_link_libraries(stack PRIVATE gainsay::gainsay gainsay::sched)
+
+add_executable(book phone_book.c)
+target_link_libraries(book PRIVATE gainsay::faults)
+
+# Where libgainsay is shared, each of these brings a copy of it.
+add_executable(safe safe.c)
+target_link_libraries(safe PRIVATE gainsay::coverage gainsay::faults)
 
 add_executable(names names.c)
 target_link_libraries(names PRIVATE gainsay::gainsay)
