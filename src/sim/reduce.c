@@ -8,6 +8,9 @@
 
 enum {
     SEEDS_FOR_AN_EDIT = 12,
+    SHORT_SCENARIO = 5,
+    LONG_SCENARIO = 16,
+    FRESH_STARTS = 5000,
     CUTS_OF_A_GAP = 48,
     EFFORT_FOR_A_STEP = 600,
     EFFORT_OF_A_FAILURE = 8
@@ -315,6 +318,40 @@ static void wander(reducer *r) {
     if (gsy_may_try(s)) s->front_memo = scenario_length(&s->best);
 }
 
+/* ---- Starting over. A bug may have a shorter route that no small edit leads to, but that a new
+ * arrangement of some of the same steps finds. */
+
+static void scramble(reducer *r, gsy_tape *tape) {
+    size_t length = scenario_length(tape);
+    uint64_t end_ms = time_of_line(tape, length + 1), nodes = tape->nodes[1].value;
+    for (size_t left = 1 + chance_below(r, length / 2 + 1); left; left--)
+        delete_line(tape, any_step(r, tape));
+    length = scenario_length(tape);
+    for (size_t line = 1; line <= length + 1; line++) {
+        uint64_t gap = chance_below(r, 3) ? chance_below(r, 3 * end_ms / length + 2) : 0;
+        shift_lines(tape, line, (int64_t)gap - (int64_t)gap_before(tape, line));
+        gsy_node *target = part_at(r, tape, line_start(tape, line), "node");
+        if (target && chance_below(r, 2))
+            choose_target(target, chance_below(r, r->front->role_count + nodes));
+    }
+    if (chance_below(r, 2)) move_step(r, tape);
+    if (chance_below(r, 2)) change_fault(r, tape);
+    if (chance_below(r, 2)) vary_delays(r, tape);
+    reseed(r, tape);
+}
+
+/* A short scenario has little to gain, and a very long one no chance. */
+static void start_over(reducer *r) {
+    gsy_shrinker *s = r->s;
+    size_t length = scenario_length(&s->best);
+    if (length <= SHORT_SCENARIO || length > LONG_SCENARIO) return;
+    for (size_t left = FRESH_STARTS * GSY_MIN(length - SHORT_SCENARIO, 3); left && gsy_may_try(s);
+         left--) {
+        scramble(r, gsy_draft(s));
+        if (gsy_try(s)) return;
+    }
+}
+
 void gsy_sim_reduce(gsy_shrinker *shrinker, void *front) {
     reducer r = {shrinker, front, {0}, shrinker->runs};
     /* A failure while drawing a command leaves no whole scenario. */
@@ -323,7 +360,10 @@ void gsy_sim_reduce(gsy_shrinker *shrinker, void *front) {
     calm_conditions(&r);
     /* The shrinker comes back after each improvement; to wander again at one length is waste. */
     size_t length = scenario_length(&shrinker->best);
-    if (length > 1 && length != shrinker->front_memo) wander(&r);
+    if (length > 1 && length != shrinker->front_memo) {
+        wander(&r);
+        start_over(&r);
+    }
     close_gaps(&r);
     gsy_tape_free(&r.edit);
 }
