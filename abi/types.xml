@@ -2,6 +2,8 @@
   <elf-variable-symbols>
     <elf-symbol name='abi_gsy_all' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_alloc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_allocations_close_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_allocations_open_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_always' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_and' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_answered' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -13,7 +15,6 @@
     <elf-symbol name='abi_gsy_at_least' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_at_most' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_attach' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='abi_gsy_bind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_bool' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_caption' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -41,6 +42,8 @@
     <elf-symbol name='abi_gsy_exactly' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_exit_body_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_fail' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_fault' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_fault_fired' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_fewer_than' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_filter' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_first' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -59,6 +62,8 @@
     <elf-symbol name='abi_gsy_fsm_state' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_fsm_teardown' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_fsm_test' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_fuzz_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_fuzz_target_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_group_open_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_history_add' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_history_blocked' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -87,8 +92,10 @@
     <elf-symbol name='abi_gsy_item_true' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_label' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_last' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_lose_power' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_machine_invariant' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_machine_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_machine_recovery' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_machine_rule' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_machine_run' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_machine_setup' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -116,7 +123,6 @@
     <elf-symbol name='abi_gsy_note' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_now' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_or' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='abi_gsy_pick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_pool_add' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_pool_at' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_pool_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -130,8 +136,10 @@
     <elf-symbol name='abi_gsy_proposal_set' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_proposal_try' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_quantify' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='abi_gsy_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_recorder' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_ref_bind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_ref_pick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_ref_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_register' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_regression_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_reject_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -143,6 +151,7 @@
     <elf-symbol name='abi_gsy_scenario_crash' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_crash_at_write' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_equal' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_scenario_error' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_heal' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_isolate' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -151,7 +160,6 @@
     <elf-symbol name='abi_gsy_scenario_partition' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_print' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_print_c' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='abi_gsy_scenario_problem' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_reconnect' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_restart' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_resume' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -160,11 +168,12 @@
     <elf-symbol name='abi_gsy_scenario_save' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_sever' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_skew' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='abi_gsy_scenario_step' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_scenario_step_at' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_step_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_suspend' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scenario_test' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_scope_close_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_score' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_show' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_alloc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_answer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -184,7 +193,6 @@
     <elf-symbol name='abi_gsy_sim_node_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_note' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_now_ms' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='abi_gsy_sim_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_print_trace' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_random' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_read' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -195,6 +203,7 @@
     <elf-symbol name='abi_gsy_sim_run_alone' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_send' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_set_timer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_sim_skew_ms' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_state' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_sync' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_sim_sync_now' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -211,6 +220,7 @@
     <elf-symbol name='abi_gsy_state_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_state_precondition' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_state_transition' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_gsy_stays_powered' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_test_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_test_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_gsy_text' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -234,7 +244,7 @@
       <subrange length='20' type-id='f0981eeb' id='fdca39cf'/>
     </array-type-def>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
-    <enum-decl name='gsy_conclusion' naming-typedef-id='f3bdd279' id='ef7572dd'>
+    <enum-decl name='gsy_conclusion' id='ef7572dd'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GSY_SPEC_INCONCLUSIVE' value='0'/>
       <enumerator name='GSY_SPEC_HOLDS' value='1'/>
@@ -242,7 +252,7 @@
       <enumerator name='GSY_SPEC_OPEN' value='3'/>
       <enumerator name='GSY_SPEC_ERROR' value='4'/>
     </enum-decl>
-    <enum-decl name='gsy_deadline_unit' naming-typedef-id='414446f1' id='c17374bd'>
+    <enum-decl name='gsy_deadline_unit' id='c17374bd'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GSY_ITEMS' value='1'/>
       <enumerator name='GSY_TICKS' value='2'/>
@@ -289,25 +299,26 @@
       <enumerator name='GSY_SIM_START' value='33'/>
       <enumerator name='GSY_SIM_SEND' value='34'/>
       <enumerator name='GSY_SIM_DUPLICATE' value='35'/>
-      <enumerator name='GSY_SIM_DELIVER' value='36'/>
-      <enumerator name='GSY_SIM_DROP' value='37'/>
-      <enumerator name='GSY_SIM_DISCONNECT' value='38'/>
-      <enumerator name='GSY_SIM_HOLD' value='39'/>
-      <enumerator name='GSY_SIM_SET_TIMER' value='40'/>
-      <enumerator name='GSY_SIM_CANCEL_TIMER' value='41'/>
-      <enumerator name='GSY_SIM_TIMER' value='42'/>
-      <enumerator name='GSY_SIM_WRITE' value='43'/>
-      <enumerator name='GSY_SIM_TRUNCATE' value='44'/>
-      <enumerator name='GSY_SIM_SYNC' value='45'/>
-      <enumerator name='GSY_SIM_SYNCED' value='46'/>
-      <enumerator name='GSY_SIM_UNDO' value='47'/>
-      <enumerator name='GSY_SIM_REQUEST' value='48'/>
-      <enumerator name='GSY_SIM_ANSWER' value='49'/>
-      <enumerator name='GSY_SIM_REFUSE' value='50'/>
-      <enumerator name='GSY_SIM_GIVE_UP' value='51'/>
-      <enumerator name='GSY_SIM_EMIT' value='52'/>
-      <enumerator name='GSY_SIM_NOTE' value='53'/>
-      <enumerator name='GSY_SIM_SETTLE' value='54'/>
+      <enumerator name='GSY_SIM_DELAY' value='36'/>
+      <enumerator name='GSY_SIM_DELIVER' value='37'/>
+      <enumerator name='GSY_SIM_DROP' value='38'/>
+      <enumerator name='GSY_SIM_DISCONNECT' value='39'/>
+      <enumerator name='GSY_SIM_HOLD' value='40'/>
+      <enumerator name='GSY_SIM_SET_TIMER' value='41'/>
+      <enumerator name='GSY_SIM_CANCEL_TIMER' value='42'/>
+      <enumerator name='GSY_SIM_TIMER' value='43'/>
+      <enumerator name='GSY_SIM_WRITE' value='44'/>
+      <enumerator name='GSY_SIM_TRUNCATE' value='45'/>
+      <enumerator name='GSY_SIM_SYNC' value='46'/>
+      <enumerator name='GSY_SIM_SYNCED' value='47'/>
+      <enumerator name='GSY_SIM_UNDO' value='48'/>
+      <enumerator name='GSY_SIM_REQUEST' value='49'/>
+      <enumerator name='GSY_SIM_ANSWER' value='50'/>
+      <enumerator name='GSY_SIM_REFUSE' value='51'/>
+      <enumerator name='GSY_SIM_GIVE_UP' value='52'/>
+      <enumerator name='GSY_SIM_EMIT' value='53'/>
+      <enumerator name='GSY_SIM_NOTE' value='54'/>
+      <enumerator name='GSY_SIM_SETTLE' value='55'/>
     </enum-decl>
     <enum-decl name='gsy_sim_reason' id='0b89d2be'>
       <underlying-type type-id='9cac1fee'/>
@@ -334,7 +345,7 @@
       <enumerator name='GSY_STATE_DECISION' value='3'/>
       <enumerator name='GSY_STATE_CHOICE' value='4'/>
     </enum-decl>
-    <enum-decl name='gsy_stream_end' naming-typedef-id='e50de3e8' id='3e5697b4'>
+    <enum-decl name='gsy_stream_end' id='3e5697b4'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GSY_CUT_SHORT' value='0'/>
       <enumerator name='GSY_EXHAUSTED' value='1'/>
@@ -433,7 +444,15 @@
         <var-decl name='_unused2' type-id='664ac0b7' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gsy_answer_options' size-in-bits='320' is-struct='yes' naming-typedef-id='e290168d' visibility='default' id='b69dbd5c'>
+    <class-decl name='gsy_allocations_' size-in-bits='128' is-struct='yes' visibility='default' id='d98e35db'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='outer' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='entered' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='gsy_answer_options' size-in-bits='320' is-struct='yes' visibility='default' id='b69dbd5c'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -464,7 +483,7 @@
         <var-decl name='made' type-id='05376af7' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gsy_clingo_hooks' size-in-bits='320' is-struct='yes' naming-typedef-id='0ec10edb' visibility='default' id='e0603b26'>
+    <class-decl name='gsy_clingo_hooks' size-in-bits='320' is-struct='yes' visibility='default' id='e0603b26'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -481,7 +500,7 @@
         <var-decl name='on_result' type-id='242fa526' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gsy_clingo_options' size-in-bits='512' is-struct='yes' naming-typedef-id='5a17d9a5' visibility='default' id='75e1f0f8'>
+    <class-decl name='gsy_clingo_options' size-in-bits='512' is-struct='yes' visibility='default' id='75e1f0f8'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -553,7 +572,7 @@
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='context' type-id='eaa32e2f' visibility='default'/>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='state_size' type-id='b59d7dce' visibility='default'/>
@@ -601,7 +620,7 @@
         <var-decl name='memory_bytes' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gsy_junction_options' size-in-bits='128' is-struct='yes' naming-typedef-id='b4fb4717' visibility='default' id='13ff682a'>
+    <class-decl name='gsy_junction_options' size-in-bits='128' is-struct='yes' visibility='default' id='13ff682a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -638,7 +657,7 @@
         <var-decl name='describe' type-id='a027b1e2' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gsy_monitor_options' size-in-bits='320' is-struct='yes' naming-typedef-id='10d40da5' visibility='default' id='f7f67c3e'>
+    <class-decl name='gsy_monitor_options' size-in-bits='320' is-struct='yes' visibility='default' id='f7f67c3e'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -686,6 +705,12 @@
       <data-member access='public' layout-offset-in-bits='400'>
         <var-decl name='nested' type-id='c894953d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='408'>
+        <var-decl name='lasting_faults' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='sweep_faults' type-id='c894953d' visibility='default'/>
+      </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='threads' type-id='9c313c2d' visibility='default'/>
       </data-member>
@@ -717,7 +742,7 @@
         <var-decl name='skip_flaky' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gsy_outcome' size-in-bits='16' is-struct='yes' naming-typedef-id='113ebd52' visibility='default' id='3509c095'>
+    <class-decl name='gsy_outcome' size-in-bits='16' is-struct='yes' visibility='default' id='3509c095'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='value' type-id='c894953d' visibility='default'/>
       </data-member>
@@ -725,7 +750,7 @@
         <var-decl name='certain' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gsy_quantifier' size-in-bits='448' is-struct='yes' naming-typedef-id='159aa24a' visibility='default' id='9c687167'>
+    <class-decl name='gsy_quantifier' size-in-bits='448' is-struct='yes' visibility='default' id='9c687167'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -857,28 +882,28 @@
         <var-decl name='state_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='start' type-id='f2595ea0' visibility='default'/>
+        <var-decl name='start' type-id='6af167f5' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='recover' type-id='f2595ea0' visibility='default'/>
+        <var-decl name='recover' type-id='6af167f5' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='message' type-id='cdf11c71' visibility='default'/>
+        <var-decl name='message' type-id='b44cdb2c' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='timer' type-id='7c2d4362' visibility='default'/>
+        <var-decl name='timer' type-id='40e4b977' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='synced' type-id='7c2d4362' visibility='default'/>
+        <var-decl name='synced' type-id='40e4b977' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='command' type-id='fbd757b3' visibility='default'/>
+        <var-decl name='command' type-id='1cead81c' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='disconnected' type-id='e2c9960f' visibility='default'/>
+        <var-decl name='disconnected' type-id='e2cfd45c' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='stop' type-id='f2595ea0' visibility='default'/>
+        <var-decl name='stop' type-id='6af167f5' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='min_nodes' type-id='9c313c2d' visibility='default'/>
@@ -968,10 +993,10 @@
         <var-decl name='run_twice' type-id='c894953d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='2496'>
-        <var-decl name='write_message' type-id='734c2ffa' visibility='default'/>
+        <var-decl name='write_message' type-id='eca74934' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gsy_spec_callbacks' size-in-bits='576' is-struct='yes' naming-typedef-id='097208da' visibility='default' id='4811226f'>
+    <class-decl name='gsy_spec_callbacks' size-in-bits='576' is-struct='yes' visibility='default' id='4811226f'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1023,6 +1048,7 @@
     <typedef-decl name='clingo_solve_result_bitset_t' type-id='f0981eed' id='36a85541'/>
     <typedef-decl name='clingo_statistics_t' type-id='b8d8c8fe' id='0769d183'/>
     <typedef-decl name='gsy_action' type-id='35dd7d00' id='f3bfb8bc'/>
+    <typedef-decl name='gsy_allocations_' type-id='d98e35db' id='aaae5f86'/>
     <typedef-decl name='gsy_answer_options' type-id='b69dbd5c' id='e290168d'/>
     <typedef-decl name='gsy_assertion' type-id='71d25f01' id='b3be377a'/>
     <typedef-decl name='gsy_body' type-id='3ad4dd8e' id='a08f9bea'/>
@@ -1058,7 +1084,6 @@
     <typedef-decl name='gsy_sim' type-id='7db8f29e' id='6b0f511d'/>
     <typedef-decl name='gsy_sim_event' type-id='24c54fa1' id='de45f032'/>
     <typedef-decl name='gsy_sim_kind' type-id='88fa008c' id='14ec8c08'/>
-    <typedef-decl name='gsy_sim_node' type-id='5810f3a3' id='8c469432'/>
     <typedef-decl name='gsy_sim_reason' type-id='0b89d2be' id='b7d2bd62'/>
     <typedef-decl name='gsy_sim_request' type-id='32e04f4c' id='c1f9bc4b'/>
     <typedef-decl name='gsy_sim_system' type-id='e20a2f5a' id='142f03e7'/>
@@ -1088,21 +1113,17 @@
     <pointer-type-def type-id='010ae0b9' size-in-bits='64' id='e4c6fa61'/>
     <pointer-type-def type-id='79bd3751' size-in-bits='64' id='c65a1f29'/>
     <pointer-type-def type-id='0604132b' size-in-bits='64' id='fd5c59e7'/>
+    <pointer-type-def type-id='e0e37a39' size-in-bits='64' id='af3b614d'/>
     <pointer-type-def type-id='3ddfaa13' size-in-bits='64' id='25230167'/>
     <pointer-type-def type-id='3f29cdcf' size-in-bits='64' id='8c5c6e4b'/>
     <pointer-type-def type-id='21147e36' size-in-bits='64' id='772a9698'/>
     <pointer-type-def type-id='35ff09f6' size-in-bits='64' id='a72f1590'/>
+    <pointer-type-def type-id='9b7be94a' size-in-bits='64' id='7dd52184'/>
     <pointer-type-def type-id='d444ddff' size-in-bits='64' id='f856ab6b'/>
+    <pointer-type-def type-id='a7bbe3aa' size-in-bits='64' id='00e2c24c'/>
     <pointer-type-def type-id='dd5d6558' size-in-bits='64' id='0db311ba'/>
     <pointer-type-def type-id='24017eb0' size-in-bits='64' id='38948ea2'/>
     <pointer-type-def type-id='6247170c' size-in-bits='64' id='8f1043f6'/>
-    <pointer-type-def type-id='79f9e886' size-in-bits='64' id='5fabfcb0'/>
-    <pointer-type-def type-id='7824c7a3' size-in-bits='64' id='8345395f'/>
-    <pointer-type-def type-id='ad0cde3b' size-in-bits='64' id='e75bc51f'/>
-    <pointer-type-def type-id='41d81dc4' size-in-bits='64' id='a10bc336'/>
-    <pointer-type-def type-id='77a41bf1' size-in-bits='64' id='3bd63b65'/>
-    <pointer-type-def type-id='41d81dc5' size-in-bits='64' id='a10bc337'/>
-    <pointer-type-def type-id='30aa120d' size-in-bits='64' id='71ad8761'/>
     <pointer-type-def type-id='38e56f8b' size-in-bits='64' id='ac44d047'/>
     <pointer-type-def type-id='d2a329eb' size-in-bits='64' id='e6c0072f'/>
     <pointer-type-def type-id='4dfa6d60' size-in-bits='64' id='9eff436a'/>
@@ -1129,6 +1150,8 @@
     <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
     <qualified-type-def type-id='0769d183' const='yes' id='0797a353'/>
     <pointer-type-def type-id='0797a353' size-in-bits='64' id='6cb6577b'/>
+    <qualified-type-def type-id='aaae5f86' const='yes' id='4d1a5c56'/>
+    <pointer-type-def type-id='4d1a5c56' size-in-bits='64' id='dc7f9734'/>
     <qualified-type-def type-id='e290168d' const='yes' id='39da809d'/>
     <pointer-type-def type-id='39da809d' size-in-bits='64' id='c9f8a015'/>
     <qualified-type-def type-id='946eee5a' const='yes' id='b2a901ca'/>
@@ -1181,8 +1204,6 @@
     <pointer-type-def type-id='084f6742' size-in-bits='64' id='7cffc8b8'/>
     <pointer-type-def type-id='e069baa2' size-in-bits='64' id='ede2eee4'/>
     <pointer-type-def type-id='98ad0a75' size-in-bits='64' id='0e8fa601'/>
-    <qualified-type-def type-id='8c469432' const='yes' id='c3ec8222'/>
-    <pointer-type-def type-id='c3ec8222' size-in-bits='64' id='7550b298'/>
     <qualified-type-def type-id='c1f9bc4b' const='yes' id='6347f0bb'/>
     <pointer-type-def type-id='6347f0bb' size-in-bits='64' id='db3fb443'/>
     <qualified-type-def type-id='142f03e7' const='yes' id='3938b417'/>
@@ -1204,6 +1225,8 @@
     <pointer-type-def type-id='e7fcb43f' size-in-bits='64' id='72dc118b'/>
     <qualified-type-def type-id='8f92235e' const='yes' id='b9930aae'/>
     <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
+    <qualified-type-def type-id='b96825af' const='yes' id='2b61797f'/>
+    <pointer-type-def type-id='2b61797f' size-in-bits='64' id='9f7200cf'/>
     <pointer-type-def type-id='b450b3ec' size-in-bits='64' id='dbb9337e'/>
     <pointer-type-def type-id='7d0081f4' size-in-bits='64' id='e8881166'/>
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
@@ -1245,10 +1268,8 @@
     <pointer-type-def type-id='66a8618a' size-in-bits='64' id='20c254f4'/>
     <pointer-type-def type-id='8fd3b0f7' size-in-bits='64' id='868a07cc'/>
     <pointer-type-def type-id='6b0f511d' size-in-bits='64' id='7cba44a4'/>
-    <pointer-type-def type-id='24c157ca' size-in-bits='64' id='5ccfae14'/>
     <pointer-type-def type-id='509699f0' size-in-bits='64' id='8c75050a'/>
     <pointer-type-def type-id='f6eeb718' size-in-bits='64' id='bcb8b5da'/>
-    <pointer-type-def type-id='8c469432' size-in-bits='64' id='4d250a73'/>
     <pointer-type-def type-id='e53fff91' size-in-bits='64' id='6ee3d42e'/>
     <pointer-type-def type-id='afbe5b5d' size-in-bits='64' id='7b717df9'/>
     <pointer-type-def type-id='c7c4ac17' size-in-bits='64' id='7616756b'/>
@@ -1280,12 +1301,13 @@
     <pointer-type-def type-id='b60a055a' size-in-bits='64' id='daab4f67'/>
     <pointer-type-def type-id='fe306d06' size-in-bits='64' id='94d21d98'/>
     <pointer-type-def type-id='ca4c4ce5' size-in-bits='64' id='83ffe381'/>
-    <pointer-type-def type-id='7625b99c' size-in-bits='64' id='1d5da5c6'/>
+    <pointer-type-def type-id='aaad35e1' size-in-bits='64' id='74dece8d'/>
     <pointer-type-def type-id='d79cc144' size-in-bits='64' id='416a7fe6'/>
     <pointer-type-def type-id='4a129bc7' size-in-bits='64' id='8720970b'/>
     <pointer-type-def type-id='ab95d3de' size-in-bits='64' id='7313e5e8'/>
     <pointer-type-def type-id='5894464a' size-in-bits='64' id='00e64764'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
+    <pointer-type-def type-id='455f8ea8' size-in-bits='64' id='bedd6b42'/>
     <pointer-type-def type-id='a822568a' size-in-bits='64' id='0182182c'/>
     <pointer-type-def type-id='d29d64a1' size-in-bits='64' id='7ef2c365'/>
     <pointer-type-def type-id='dc29b400' size-in-bits='64' id='271376ea'/>
@@ -1295,7 +1317,8 @@
     <pointer-type-def type-id='9feed0a2' size-in-bits='64' id='c81987dc'/>
     <pointer-type-def type-id='054f41ca' size-in-bits='64' id='b0269514'/>
     <pointer-type-def type-id='15009113' size-in-bits='64' id='7d67f6bf'/>
-    <pointer-type-def type-id='7625b99d' size-in-bits='64' id='1d5da5c7'/>
+    <pointer-type-def type-id='ca4c4ce6' size-in-bits='64' id='83ffe382'/>
+    <pointer-type-def type-id='f5ed98c6' size-in-bits='64' id='4adbcb48'/>
     <pointer-type-def type-id='69d25390' size-in-bits='64' id='1d446b1a'/>
     <pointer-type-def type-id='bde33749' size-in-bits='64' id='7af8be9d'/>
     <pointer-type-def type-id='cb2b9c6b' size-in-bits='64' id='53a64717'/>
@@ -1309,19 +1332,22 @@
     <pointer-type-def type-id='f50135fb' size-in-bits='64' id='ca33c907'/>
     <pointer-type-def type-id='d97da5fc' size-in-bits='64' id='898bddd6'/>
     <pointer-type-def type-id='4e9422c4' size-in-bits='64' id='85e2b68e'/>
-    <pointer-type-def type-id='25434bb5' size-in-bits='64' id='6e9170d9'/>
-    <pointer-type-def type-id='a29b7621' size-in-bits='64' id='9f11eb75'/>
+    <pointer-type-def type-id='66c132d2' size-in-bits='64' id='e2524494'/>
+    <pointer-type-def type-id='0cfe0a60' size-in-bits='64' id='d37483e2'/>
     <pointer-type-def type-id='abb3a00b' size-in-bits='64' id='c76fb91f'/>
     <pointer-type-def type-id='c90b31e5' size-in-bits='64' id='aecb6591'/>
-    <pointer-type-def type-id='371b9808' size-in-bits='64' id='0009d7ea'/>
+    <pointer-type-def type-id='a31bf741' size-in-bits='64' id='a5d8ea15'/>
     <pointer-type-def type-id='bc750c92' size-in-bits='64' id='5d1dd8bc'/>
     <pointer-type-def type-id='b96825af' size-in-bits='64' id='ae3e8ca6'/>
     <pointer-type-def type-id='e2c5c7c8' size-in-bits='64' id='53e4688a'/>
+    <pointer-type-def type-id='ee076206' size-in-bits='64' id='953b12f8'/>
     <pointer-type-def type-id='60455b90' size-in-bits='64' id='ce317352'/>
-    <pointer-type-def type-id='9af9d168' size-in-bits='64' id='734c2ffa'/>
+    <pointer-type-def type-id='e8246852' size-in-bits='64' id='eca74934'/>
     <pointer-type-def type-id='be54bd60' size-in-bits='64' id='a027b1e2'/>
+    <pointer-type-def type-id='b77bdc37' size-in-bits='64' id='2363ae2b'/>
     <pointer-type-def type-id='bc61beb8' size-in-bits='64' id='974240f2'/>
     <pointer-type-def type-id='d5476c05' size-in-bits='64' id='2703e4a9'/>
+    <pointer-type-def type-id='e8ab7875' size-in-bits='64' id='01095f79'/>
     <pointer-type-def type-id='81823bb3' size-in-bits='64' id='bd7989bf'/>
     <pointer-type-def type-id='e182be2a' size-in-bits='64' id='cfab921c'/>
     <pointer-type-def type-id='825137e0' size-in-bits='64' id='5739279a'/>
@@ -1338,6 +1364,7 @@
     <pointer-type-def type-id='672519c1' size-in-bits='64' id='88bdcc75'/>
     <pointer-type-def type-id='d7e47f8d' size-in-bits='64' id='71adcf21'/>
     <pointer-type-def type-id='397cda4b' size-in-bits='64' id='ec0b899f'/>
+    <pointer-type-def type-id='35257027' size-in-bits='64' id='893ff53b'/>
     <pointer-type-def type-id='d39a2da9' size-in-bits='64' id='b02e9155'/>
     <pointer-type-def type-id='ced23c3b' size-in-bits='64' id='fd8b6247'/>
     <pointer-type-def type-id='7a4578a8' size-in-bits='64' id='3ef25a42'/>
@@ -1366,21 +1393,28 @@
     <pointer-type-def type-id='214f776c' size-in-bits='64' id='91c8107e'/>
     <pointer-type-def type-id='0b9d62a8' size-in-bits='64' id='ae397842'/>
     <pointer-type-def type-id='48368ee6' size-in-bits='64' id='566dc7a8'/>
+    <pointer-type-def type-id='b8402820' size-in-bits='64' id='60719eea'/>
+    <pointer-type-def type-id='69d5a285' size-in-bits='64' id='3f4f5ac1'/>
+    <pointer-type-def type-id='0e94cc2d' size-in-bits='64' id='229f7fd1'/>
+    <pointer-type-def type-id='75ada20e' size-in-bits='64' id='e47118d8'/>
+    <pointer-type-def type-id='e3353dbf' size-in-bits='64' id='2b1edd73'/>
+    <pointer-type-def type-id='75ada20f' size-in-bits='64' id='e47118d9'/>
+    <pointer-type-def type-id='5ac6f1ab' size-in-bits='64' id='27395d6f'/>
     <pointer-type-def type-id='fbf7bb75' size-in-bits='64' id='658589c9'/>
-    <pointer-type-def type-id='73f24879' size-in-bits='64' id='2b20250d'/>
-    <pointer-type-def type-id='4a11dc9a' size-in-bits='64' id='f9f202d4'/>
-    <pointer-type-def type-id='8412ad2d' size-in-bits='64' id='ae08a991'/>
-    <pointer-type-def type-id='42f0c15b' size-in-bits='64' id='c895d02f'/>
-    <pointer-type-def type-id='3125523b' size-in-bits='64' id='086aa327'/>
-    <pointer-type-def type-id='2116d717' size-in-bits='64' id='fdcc4e83'/>
-    <pointer-type-def type-id='e1a5fda2' size-in-bits='64' id='0553046c'/>
-    <pointer-type-def type-id='006aa974' size-in-bits='64' id='b67e1f46'/>
-    <pointer-type-def type-id='e20fd852' size-in-bits='64' id='cdd5b8dc'/>
-    <pointer-type-def type-id='c90aa0fe' size-in-bits='64' id='f2595ea0'/>
-    <pointer-type-def type-id='4e987d93' size-in-bits='64' id='e2c9960f'/>
-    <pointer-type-def type-id='22cfcc55' size-in-bits='64' id='cdf11c71'/>
-    <pointer-type-def type-id='82307758' size-in-bits='64' id='7c2d4362'/>
-    <pointer-type-def type-id='54538967' size-in-bits='64' id='fbd757b3'/>
+    <pointer-type-def type-id='19e73ba6' size-in-bits='64' id='2ae52828'/>
+    <pointer-type-def type-id='3c29282d' size-in-bits='64' id='45985189'/>
+    <pointer-type-def type-id='7e64a0ec' size-in-bits='64' id='03802abe'/>
+    <pointer-type-def type-id='1c461260' size-in-bits='64' id='4f090b6a'/>
+    <pointer-type-def type-id='4c099bca' size-in-bits='64' id='2aedd3a4'/>
+    <pointer-type-def type-id='14b002f6' size-in-bits='64' id='035d4bb0'/>
+    <pointer-type-def type-id='6f2eacdf' size-in-bits='64' id='b4ceb583'/>
+    <pointer-type-def type-id='9d0d4d8d' size-in-bits='64' id='b007c031'/>
+    <pointer-type-def type-id='b729dc61' size-in-bits='64' id='77183a25'/>
+    <pointer-type-def type-id='4abdc021' size-in-bits='64' id='6af167f5'/>
+    <pointer-type-def type-id='39b4d462' size-in-bits='64' id='e2cfd45c'/>
+    <pointer-type-def type-id='2e1d4f12' size-in-bits='64' id='b44cdb2c'/>
+    <pointer-type-def type-id='84a22de3' size-in-bits='64' id='40e4b977'/>
+    <pointer-type-def type-id='46d4c36a' size-in-bits='64' id='1cead81c'/>
     <pointer-type-def type-id='5863a5e3' size-in-bits='64' id='661717af'/>
     <pointer-type-def type-id='3758b0b3' size-in-bits='64' id='d7a818cf'/>
     <pointer-type-def type-id='e180a13a' size-in-bits='64' id='49ae6eb4'/>
@@ -1407,8 +1441,8 @@
     <pointer-type-def type-id='44f617eb' size-in-bits='64' id='e2303295'/>
     <pointer-type-def type-id='c377d3e2' size-in-bits='64' id='4d987044'/>
     <pointer-type-def type-id='a0af0b97' size-in-bits='64' id='34d882e3'/>
-    <pointer-type-def type-id='93006c0a' size-in-bits='64' id='9bb4145c'/>
-    <pointer-type-def type-id='ddc964f0' size-in-bits='64' id='6d6b4812'/>
+    <pointer-type-def type-id='f0bbe1c7' size-in-bits='64' id='1a3d1073'/>
+    <pointer-type-def type-id='b9236e3b' size-in-bits='64' id='8a9460e7'/>
     <class-decl name='_IO_codecvt' is-struct='yes' visibility='default' is-declaration-only='yes' id='a4036571'/>
     <class-decl name='_IO_marker' is-struct='yes' visibility='default' is-declaration-only='yes' id='010ae0b9'/>
     <class-decl name='_IO_wide_data' is-struct='yes' visibility='default' is-declaration-only='yes' id='79bd3751'/>
@@ -1425,7 +1459,6 @@
     <class-decl name='gsy_proposal' is-struct='yes' visibility='default' is-declaration-only='yes' id='f54d38a1'/>
     <class-decl name='gsy_scenario' is-struct='yes' visibility='default' is-declaration-only='yes' id='bfc3be3d'/>
     <class-decl name='gsy_sim' is-struct='yes' visibility='default' is-declaration-only='yes' id='7db8f29e'/>
-    <class-decl name='gsy_sim_node' is-struct='yes' visibility='default' is-declaration-only='yes' id='5810f3a3'/>
     <class-decl name='gsy_spec' is-struct='yes' visibility='default' is-declaration-only='yes' id='1bf12158'/>
     <class-decl name='gsy_state' is-struct='yes' visibility='default' is-declaration-only='yes' id='47256d00'/>
     <class-decl name='gsy_test' is-struct='yes' visibility='default' is-declaration-only='yes' id='8a1a68bb'/>
@@ -1433,6 +1466,8 @@
     <type-decl name='void' id='48b5725f'/>
     <var-decl name='abi_gsy_all' type-id='9b57d84d' mangled-name='abi_gsy_all' visibility='default' elf-symbol-id='abi_gsy_all'/>
     <var-decl name='abi_gsy_alloc' type-id='e2303295' mangled-name='abi_gsy_alloc' visibility='default' elf-symbol-id='abi_gsy_alloc'/>
+    <var-decl name='abi_gsy_allocations_close_' type-id='01095f79' mangled-name='abi_gsy_allocations_close_' visibility='default' elf-symbol-id='abi_gsy_allocations_close_'/>
+    <var-decl name='abi_gsy_allocations_open_' type-id='bedd6b42' mangled-name='abi_gsy_allocations_open_' visibility='default' elf-symbol-id='abi_gsy_allocations_open_'/>
     <var-decl name='abi_gsy_always' type-id='58f05de8' mangled-name='abi_gsy_always' visibility='default' elf-symbol-id='abi_gsy_always'/>
     <var-decl name='abi_gsy_and' type-id='7dc1ec9b' mangled-name='abi_gsy_and' visibility='default' elf-symbol-id='abi_gsy_and'/>
     <var-decl name='abi_gsy_answered' type-id='84aa32d7' mangled-name='abi_gsy_answered' visibility='default' elf-symbol-id='abi_gsy_answered'/>
@@ -1444,7 +1479,6 @@
     <var-decl name='abi_gsy_at_least' type-id='470c3a83' mangled-name='abi_gsy_at_least' visibility='default' elf-symbol-id='abi_gsy_at_least'/>
     <var-decl name='abi_gsy_at_most' type-id='470c3a83' mangled-name='abi_gsy_at_most' visibility='default' elf-symbol-id='abi_gsy_at_most'/>
     <var-decl name='abi_gsy_attach' type-id='63060ff8' mangled-name='abi_gsy_attach' visibility='default' elf-symbol-id='abi_gsy_attach'/>
-    <var-decl name='abi_gsy_bind' type-id='676896e6' mangled-name='abi_gsy_bind' visibility='default' elf-symbol-id='abi_gsy_bind'/>
     <var-decl name='abi_gsy_bool' type-id='f856ab6b' mangled-name='abi_gsy_bool' visibility='default' elf-symbol-id='abi_gsy_bool'/>
     <var-decl name='abi_gsy_bytes' type-id='53e4688a' mangled-name='abi_gsy_bytes' visibility='default' elf-symbol-id='abi_gsy_bytes'/>
     <var-decl name='abi_gsy_caption' type-id='7616756b' mangled-name='abi_gsy_caption' visibility='default' elf-symbol-id='abi_gsy_caption'/>
@@ -1472,6 +1506,8 @@
     <var-decl name='abi_gsy_exactly' type-id='470c3a83' mangled-name='abi_gsy_exactly' visibility='default' elf-symbol-id='abi_gsy_exactly'/>
     <var-decl name='abi_gsy_exit_body_' type-id='a54c3140' mangled-name='abi_gsy_exit_body_' visibility='default' elf-symbol-id='abi_gsy_exit_body_'/>
     <var-decl name='abi_gsy_fail' type-id='88bdcc75' mangled-name='abi_gsy_fail' visibility='default' elf-symbol-id='abi_gsy_fail'/>
+    <var-decl name='abi_gsy_fault' type-id='af3b614d' mangled-name='abi_gsy_fault' visibility='default' elf-symbol-id='abi_gsy_fault'/>
+    <var-decl name='abi_gsy_fault_fired' type-id='7dd52184' mangled-name='abi_gsy_fault_fired' visibility='default' elf-symbol-id='abi_gsy_fault_fired'/>
     <var-decl name='abi_gsy_fewer_than' type-id='470c3a83' mangled-name='abi_gsy_fewer_than' visibility='default' elf-symbol-id='abi_gsy_fewer_than'/>
     <var-decl name='abi_gsy_filter' type-id='72f6ae44' mangled-name='abi_gsy_filter' visibility='default' elf-symbol-id='abi_gsy_filter'/>
     <var-decl name='abi_gsy_first' type-id='9b57d84d' mangled-name='abi_gsy_first' visibility='default' elf-symbol-id='abi_gsy_first'/>
@@ -1490,6 +1526,8 @@
     <var-decl name='abi_gsy_fsm_state' type-id='c1e1f643' mangled-name='abi_gsy_fsm_state' visibility='default' elf-symbol-id='abi_gsy_fsm_state'/>
     <var-decl name='abi_gsy_fsm_teardown' type-id='ed6ff01c' mangled-name='abi_gsy_fsm_teardown' visibility='default' elf-symbol-id='abi_gsy_fsm_teardown'/>
     <var-decl name='abi_gsy_fsm_test' type-id='d9c9e99a' mangled-name='abi_gsy_fsm_test' visibility='default' elf-symbol-id='abi_gsy_fsm_test'/>
+    <var-decl name='abi_gsy_fuzz_' type-id='74dece8d' mangled-name='abi_gsy_fuzz_' visibility='default' elf-symbol-id='abi_gsy_fuzz_'/>
+    <var-decl name='abi_gsy_fuzz_target_' type-id='2363ae2b' mangled-name='abi_gsy_fuzz_target_' visibility='default' elf-symbol-id='abi_gsy_fuzz_target_'/>
     <var-decl name='abi_gsy_group_open_' type-id='c81987dc' mangled-name='abi_gsy_group_open_' visibility='default' elf-symbol-id='abi_gsy_group_open_'/>
     <var-decl name='abi_gsy_history_add' type-id='85e2b68e' mangled-name='abi_gsy_history_add' visibility='default' elf-symbol-id='abi_gsy_history_add'/>
     <var-decl name='abi_gsy_history_blocked' type-id='7af8be9d' mangled-name='abi_gsy_history_blocked' visibility='default' elf-symbol-id='abi_gsy_history_blocked'/>
@@ -1518,8 +1556,10 @@
     <var-decl name='abi_gsy_item_true' type-id='ded5a6ce' mangled-name='abi_gsy_item_true' visibility='default' elf-symbol-id='abi_gsy_item_true'/>
     <var-decl name='abi_gsy_label' type-id='149ee7e5' mangled-name='abi_gsy_label' visibility='default' elf-symbol-id='abi_gsy_label'/>
     <var-decl name='abi_gsy_last' type-id='9b57d84d' mangled-name='abi_gsy_last' visibility='default' elf-symbol-id='abi_gsy_last'/>
+    <var-decl name='abi_gsy_lose_power' type-id='953b12f8' mangled-name='abi_gsy_lose_power' visibility='default' elf-symbol-id='abi_gsy_lose_power'/>
     <var-decl name='abi_gsy_machine_invariant' type-id='e8ad7043' mangled-name='abi_gsy_machine_invariant' visibility='default' elf-symbol-id='abi_gsy_machine_invariant'/>
     <var-decl name='abi_gsy_machine_new' type-id='db3a18ad' mangled-name='abi_gsy_machine_new' visibility='default' elf-symbol-id='abi_gsy_machine_new'/>
+    <var-decl name='abi_gsy_machine_recovery' type-id='68082be9' mangled-name='abi_gsy_machine_recovery' visibility='default' elf-symbol-id='abi_gsy_machine_recovery'/>
     <var-decl name='abi_gsy_machine_rule' type-id='7a83c22c' mangled-name='abi_gsy_machine_rule' visibility='default' elf-symbol-id='abi_gsy_machine_rule'/>
     <var-decl name='abi_gsy_machine_run' type-id='b02e9155' mangled-name='abi_gsy_machine_run' visibility='default' elf-symbol-id='abi_gsy_machine_run'/>
     <var-decl name='abi_gsy_machine_setup' type-id='68082be9' mangled-name='abi_gsy_machine_setup' visibility='default' elf-symbol-id='abi_gsy_machine_setup'/>
@@ -1547,7 +1587,6 @@
     <var-decl name='abi_gsy_note' type-id='ec0b899f' mangled-name='abi_gsy_note' visibility='default' elf-symbol-id='abi_gsy_note'/>
     <var-decl name='abi_gsy_now' type-id='9b57d84d' mangled-name='abi_gsy_now' visibility='default' elf-symbol-id='abi_gsy_now'/>
     <var-decl name='abi_gsy_or' type-id='7dc1ec9b' mangled-name='abi_gsy_or' visibility='default' elf-symbol-id='abi_gsy_or'/>
-    <var-decl name='abi_gsy_pick' type-id='2cb63a41' mangled-name='abi_gsy_pick' visibility='default' elf-symbol-id='abi_gsy_pick'/>
     <var-decl name='abi_gsy_pool_add' type-id='065096f6' mangled-name='abi_gsy_pool_add' visibility='default' elf-symbol-id='abi_gsy_pool_add'/>
     <var-decl name='abi_gsy_pool_at' type-id='323cbbb1' mangled-name='abi_gsy_pool_at' visibility='default' elf-symbol-id='abi_gsy_pool_at'/>
     <var-decl name='abi_gsy_pool_new' type-id='51ce4d63' mangled-name='abi_gsy_pool_new' visibility='default' elf-symbol-id='abi_gsy_pool_new'/>
@@ -1561,79 +1600,82 @@
     <var-decl name='abi_gsy_proposal_set' type-id='91c8107e' mangled-name='abi_gsy_proposal_set' visibility='default' elf-symbol-id='abi_gsy_proposal_set'/>
     <var-decl name='abi_gsy_proposal_try' type-id='8f1043f6' mangled-name='abi_gsy_proposal_try' visibility='default' elf-symbol-id='abi_gsy_proposal_try'/>
     <var-decl name='abi_gsy_quantify' type-id='73aaf506' mangled-name='abi_gsy_quantify' visibility='default' elf-symbol-id='abi_gsy_quantify'/>
-    <var-decl name='abi_gsy_real' type-id='e2303294' mangled-name='abi_gsy_real' visibility='default' elf-symbol-id='abi_gsy_real'/>
     <var-decl name='abi_gsy_recorder' type-id='4662fb56' mangled-name='abi_gsy_recorder' visibility='default' elf-symbol-id='abi_gsy_recorder'/>
+    <var-decl name='abi_gsy_ref_bind' type-id='676896e6' mangled-name='abi_gsy_ref_bind' visibility='default' elf-symbol-id='abi_gsy_ref_bind'/>
+    <var-decl name='abi_gsy_ref_pick' type-id='2cb63a41' mangled-name='abi_gsy_ref_pick' visibility='default' elf-symbol-id='abi_gsy_ref_pick'/>
+    <var-decl name='abi_gsy_ref_real' type-id='e2303294' mangled-name='abi_gsy_ref_real' visibility='default' elf-symbol-id='abi_gsy_ref_real'/>
     <var-decl name='abi_gsy_register' type-id='d26b0412' mangled-name='abi_gsy_register' visibility='default' elf-symbol-id='abi_gsy_register'/>
     <var-decl name='abi_gsy_regression_' type-id='2703e4a9' mangled-name='abi_gsy_regression_' visibility='default' elf-symbol-id='abi_gsy_regression_'/>
     <var-decl name='abi_gsy_reject_' type-id='783c7ea6' mangled-name='abi_gsy_reject_' visibility='default' elf-symbol-id='abi_gsy_reject_'/>
     <var-decl name='abi_gsy_run' type-id='7313e5e8' mangled-name='abi_gsy_run' visibility='default' elf-symbol-id='abi_gsy_run'/>
-    <var-decl name='abi_gsy_scenario_break' type-id='a10bc336' mangled-name='abi_gsy_scenario_break' visibility='default' elf-symbol-id='abi_gsy_scenario_break'/>
-    <var-decl name='abi_gsy_scenario_command' type-id='71ad8761' mangled-name='abi_gsy_scenario_command' visibility='default' elf-symbol-id='abi_gsy_scenario_command'/>
+    <var-decl name='abi_gsy_scenario_break' type-id='e47118d8' mangled-name='abi_gsy_scenario_break' visibility='default' elf-symbol-id='abi_gsy_scenario_break'/>
+    <var-decl name='abi_gsy_scenario_command' type-id='27395d6f' mangled-name='abi_gsy_scenario_command' visibility='default' elf-symbol-id='abi_gsy_scenario_command'/>
     <var-decl name='abi_gsy_scenario_config_of' type-id='a48739e3' mangled-name='abi_gsy_scenario_config_of' visibility='default' elf-symbol-id='abi_gsy_scenario_config_of'/>
     <var-decl name='abi_gsy_scenario_copy' type-id='b2b90699' mangled-name='abi_gsy_scenario_copy' visibility='default' elf-symbol-id='abi_gsy_scenario_copy'/>
-    <var-decl name='abi_gsy_scenario_crash' type-id='e75bc51f' mangled-name='abi_gsy_scenario_crash' visibility='default' elf-symbol-id='abi_gsy_scenario_crash'/>
-    <var-decl name='abi_gsy_scenario_crash_at_write' type-id='e75bc51f' mangled-name='abi_gsy_scenario_crash_at_write' visibility='default' elf-symbol-id='abi_gsy_scenario_crash_at_write'/>
+    <var-decl name='abi_gsy_scenario_crash' type-id='229f7fd1' mangled-name='abi_gsy_scenario_crash' visibility='default' elf-symbol-id='abi_gsy_scenario_crash'/>
+    <var-decl name='abi_gsy_scenario_crash_at_write' type-id='229f7fd1' mangled-name='abi_gsy_scenario_crash_at_write' visibility='default' elf-symbol-id='abi_gsy_scenario_crash_at_write'/>
     <var-decl name='abi_gsy_scenario_equal' type-id='a72f1590' mangled-name='abi_gsy_scenario_equal' visibility='default' elf-symbol-id='abi_gsy_scenario_equal'/>
+    <var-decl name='abi_gsy_scenario_error' type-id='07a9b738' mangled-name='abi_gsy_scenario_error' visibility='default' elf-symbol-id='abi_gsy_scenario_error'/>
     <var-decl name='abi_gsy_scenario_free' type-id='566dc7a8' mangled-name='abi_gsy_scenario_free' visibility='default' elf-symbol-id='abi_gsy_scenario_free'/>
-    <var-decl name='abi_gsy_scenario_heal' type-id='5fabfcb0' mangled-name='abi_gsy_scenario_heal' visibility='default' elf-symbol-id='abi_gsy_scenario_heal'/>
-    <var-decl name='abi_gsy_scenario_isolate' type-id='e75bc51f' mangled-name='abi_gsy_scenario_isolate' visibility='default' elf-symbol-id='abi_gsy_scenario_isolate'/>
+    <var-decl name='abi_gsy_scenario_heal' type-id='60719eea' mangled-name='abi_gsy_scenario_heal' visibility='default' elf-symbol-id='abi_gsy_scenario_heal'/>
+    <var-decl name='abi_gsy_scenario_isolate' type-id='229f7fd1' mangled-name='abi_gsy_scenario_isolate' visibility='default' elf-symbol-id='abi_gsy_scenario_isolate'/>
     <var-decl name='abi_gsy_scenario_load' type-id='12e9166d' mangled-name='abi_gsy_scenario_load' visibility='default' elf-symbol-id='abi_gsy_scenario_load'/>
     <var-decl name='abi_gsy_scenario_new' type-id='20c254f4' mangled-name='abi_gsy_scenario_new' visibility='default' elf-symbol-id='abi_gsy_scenario_new'/>
-    <var-decl name='abi_gsy_scenario_partition' type-id='8345395f' mangled-name='abi_gsy_scenario_partition' visibility='default' elf-symbol-id='abi_gsy_scenario_partition'/>
+    <var-decl name='abi_gsy_scenario_partition' type-id='3f4f5ac1' mangled-name='abi_gsy_scenario_partition' visibility='default' elf-symbol-id='abi_gsy_scenario_partition'/>
     <var-decl name='abi_gsy_scenario_print' type-id='bd7989bf' mangled-name='abi_gsy_scenario_print' visibility='default' elf-symbol-id='abi_gsy_scenario_print'/>
     <var-decl name='abi_gsy_scenario_print_c' type-id='cfab921c' mangled-name='abi_gsy_scenario_print_c' visibility='default' elf-symbol-id='abi_gsy_scenario_print_c'/>
-    <var-decl name='abi_gsy_scenario_problem' type-id='07a9b738' mangled-name='abi_gsy_scenario_problem' visibility='default' elf-symbol-id='abi_gsy_scenario_problem'/>
-    <var-decl name='abi_gsy_scenario_reconnect' type-id='3bd63b65' mangled-name='abi_gsy_scenario_reconnect' visibility='default' elf-symbol-id='abi_gsy_scenario_reconnect'/>
-    <var-decl name='abi_gsy_scenario_restart' type-id='e75bc51f' mangled-name='abi_gsy_scenario_restart' visibility='default' elf-symbol-id='abi_gsy_scenario_restart'/>
-    <var-decl name='abi_gsy_scenario_resume' type-id='e75bc51f' mangled-name='abi_gsy_scenario_resume' visibility='default' elf-symbol-id='abi_gsy_scenario_resume'/>
+    <var-decl name='abi_gsy_scenario_reconnect' type-id='2b1edd73' mangled-name='abi_gsy_scenario_reconnect' visibility='default' elf-symbol-id='abi_gsy_scenario_reconnect'/>
+    <var-decl name='abi_gsy_scenario_restart' type-id='229f7fd1' mangled-name='abi_gsy_scenario_restart' visibility='default' elf-symbol-id='abi_gsy_scenario_restart'/>
+    <var-decl name='abi_gsy_scenario_resume' type-id='229f7fd1' mangled-name='abi_gsy_scenario_resume' visibility='default' elf-symbol-id='abi_gsy_scenario_resume'/>
     <var-decl name='abi_gsy_scenario_role' type-id='416a7fe6' mangled-name='abi_gsy_scenario_role' visibility='default' elf-symbol-id='abi_gsy_scenario_role'/>
     <var-decl name='abi_gsy_scenario_role_name' type-id='c6b86427' mangled-name='abi_gsy_scenario_role_name' visibility='default' elf-symbol-id='abi_gsy_scenario_role_name'/>
     <var-decl name='abi_gsy_scenario_save' type-id='772a9698' mangled-name='abi_gsy_scenario_save' visibility='default' elf-symbol-id='abi_gsy_scenario_save'/>
-    <var-decl name='abi_gsy_scenario_sever' type-id='3bd63b65' mangled-name='abi_gsy_scenario_sever' visibility='default' elf-symbol-id='abi_gsy_scenario_sever'/>
-    <var-decl name='abi_gsy_scenario_skew' type-id='a10bc337' mangled-name='abi_gsy_scenario_skew' visibility='default' elf-symbol-id='abi_gsy_scenario_skew'/>
-    <var-decl name='abi_gsy_scenario_step' type-id='ede2eee4' mangled-name='abi_gsy_scenario_step' visibility='default' elf-symbol-id='abi_gsy_scenario_step'/>
+    <var-decl name='abi_gsy_scenario_sever' type-id='2b1edd73' mangled-name='abi_gsy_scenario_sever' visibility='default' elf-symbol-id='abi_gsy_scenario_sever'/>
+    <var-decl name='abi_gsy_scenario_skew' type-id='e47118d9' mangled-name='abi_gsy_scenario_skew' visibility='default' elf-symbol-id='abi_gsy_scenario_skew'/>
+    <var-decl name='abi_gsy_scenario_step_at' type-id='ede2eee4' mangled-name='abi_gsy_scenario_step_at' visibility='default' elf-symbol-id='abi_gsy_scenario_step_at'/>
     <var-decl name='abi_gsy_scenario_step_count' type-id='7459f5cb' mangled-name='abi_gsy_scenario_step_count' visibility='default' elf-symbol-id='abi_gsy_scenario_step_count'/>
-    <var-decl name='abi_gsy_scenario_suspend' type-id='e75bc51f' mangled-name='abi_gsy_scenario_suspend' visibility='default' elf-symbol-id='abi_gsy_scenario_suspend'/>
+    <var-decl name='abi_gsy_scenario_suspend' type-id='229f7fd1' mangled-name='abi_gsy_scenario_suspend' visibility='default' elf-symbol-id='abi_gsy_scenario_suspend'/>
     <var-decl name='abi_gsy_scenario_test' type-id='fc93fd7e' mangled-name='abi_gsy_scenario_test' visibility='default' elf-symbol-id='abi_gsy_scenario_test'/>
     <var-decl name='abi_gsy_scope_close_' type-id='5739279a' mangled-name='abi_gsy_scope_close_' visibility='default' elf-symbol-id='abi_gsy_scope_close_'/>
+    <var-decl name='abi_gsy_score' type-id='893ff53b' mangled-name='abi_gsy_score' visibility='default' elf-symbol-id='abi_gsy_score'/>
     <var-decl name='abi_gsy_show' type-id='ec0b899f' mangled-name='abi_gsy_show' visibility='default' elf-symbol-id='abi_gsy_show'/>
-    <var-decl name='abi_gsy_sim_alloc' type-id='9bb4145c' mangled-name='abi_gsy_sim_alloc' visibility='default' elf-symbol-id='abi_gsy_sim_alloc'/>
-    <var-decl name='abi_gsy_sim_answer' type-id='cdd5b8dc' mangled-name='abi_gsy_sim_answer' visibility='default' elf-symbol-id='abi_gsy_sim_answer'/>
-    <var-decl name='abi_gsy_sim_cancel_timer' type-id='0553046c' mangled-name='abi_gsy_sim_cancel_timer' visibility='default' elf-symbol-id='abi_gsy_sim_cancel_timer'/>
+    <var-decl name='abi_gsy_sim_alloc' type-id='1a3d1073' mangled-name='abi_gsy_sim_alloc' visibility='default' elf-symbol-id='abi_gsy_sim_alloc'/>
+    <var-decl name='abi_gsy_sim_answer' type-id='77183a25' mangled-name='abi_gsy_sim_answer' visibility='default' elf-symbol-id='abi_gsy_sim_answer'/>
+    <var-decl name='abi_gsy_sim_cancel_timer' type-id='b4ceb583' mangled-name='abi_gsy_sim_cancel_timer' visibility='default' elf-symbol-id='abi_gsy_sim_cancel_timer'/>
     <var-decl name='abi_gsy_sim_case' type-id='7c4c9020' mangled-name='abi_gsy_sim_case' visibility='default' elf-symbol-id='abi_gsy_sim_case'/>
-    <var-decl name='abi_gsy_sim_clock_ms' type-id='1d5da5c7' mangled-name='abi_gsy_sim_clock_ms' visibility='default' elf-symbol-id='abi_gsy_sim_clock_ms'/>
+    <var-decl name='abi_gsy_sim_clock_ms' type-id='83ffe382' mangled-name='abi_gsy_sim_clock_ms' visibility='default' elf-symbol-id='abi_gsy_sim_clock_ms'/>
     <var-decl name='abi_gsy_sim_data' type-id='f142f43c' mangled-name='abi_gsy_sim_data' visibility='default' elf-symbol-id='abi_gsy_sim_data'/>
-    <var-decl name='abi_gsy_sim_emit' type-id='f9f202d4' mangled-name='abi_gsy_sim_emit' visibility='default' elf-symbol-id='abi_gsy_sim_emit'/>
+    <var-decl name='abi_gsy_sim_emit' type-id='45985189' mangled-name='abi_gsy_sim_emit' visibility='default' elf-symbol-id='abi_gsy_sim_emit'/>
     <var-decl name='abi_gsy_sim_event_at' type-id='0e8fa601' mangled-name='abi_gsy_sim_event_at' visibility='default' elf-symbol-id='abi_gsy_sim_event_at'/>
     <var-decl name='abi_gsy_sim_event_count' type-id='9ed625b8' mangled-name='abi_gsy_sim_event_count' visibility='default' elf-symbol-id='abi_gsy_sim_event_count'/>
     <var-decl name='abi_gsy_sim_failure' type-id='922a9a59' mangled-name='abi_gsy_sim_failure' visibility='default' elf-symbol-id='abi_gsy_sim_failure'/>
-    <var-decl name='abi_gsy_sim_file_size' type-id='6e9170d9' mangled-name='abi_gsy_sim_file_size' visibility='default' elf-symbol-id='abi_gsy_sim_file_size'/>
+    <var-decl name='abi_gsy_sim_file_size' type-id='e2524494' mangled-name='abi_gsy_sim_file_size' visibility='default' elf-symbol-id='abi_gsy_sim_file_size'/>
     <var-decl name='abi_gsy_sim_free' type-id='658589c9' mangled-name='abi_gsy_sim_free' visibility='default' elf-symbol-id='abi_gsy_sim_free'/>
-    <var-decl name='abi_gsy_sim_give_up' type-id='0553046c' mangled-name='abi_gsy_sim_give_up' visibility='default' elf-symbol-id='abi_gsy_sim_give_up'/>
+    <var-decl name='abi_gsy_sim_give_up' type-id='b4ceb583' mangled-name='abi_gsy_sim_give_up' visibility='default' elf-symbol-id='abi_gsy_sim_give_up'/>
     <var-decl name='abi_gsy_sim_hash' type-id='9ed625b8' mangled-name='abi_gsy_sim_hash' visibility='default' elf-symbol-id='abi_gsy_sim_hash'/>
-    <var-decl name='abi_gsy_sim_id' type-id='1d5da5c6' mangled-name='abi_gsy_sim_id' visibility='default' elf-symbol-id='abi_gsy_sim_id'/>
+    <var-decl name='abi_gsy_sim_id' type-id='83ffe381' mangled-name='abi_gsy_sim_id' visibility='default' elf-symbol-id='abi_gsy_sim_id'/>
     <var-decl name='abi_gsy_sim_node_count' type-id='83ffe381' mangled-name='abi_gsy_sim_node_count' visibility='default' elf-symbol-id='abi_gsy_sim_node_count'/>
-    <var-decl name='abi_gsy_sim_note' type-id='086aa327' mangled-name='abi_gsy_sim_note' visibility='default' elf-symbol-id='abi_gsy_sim_note'/>
+    <var-decl name='abi_gsy_sim_note' type-id='2aedd3a4' mangled-name='abi_gsy_sim_note' visibility='default' elf-symbol-id='abi_gsy_sim_note'/>
     <var-decl name='abi_gsy_sim_now_ms' type-id='9ed625b8' mangled-name='abi_gsy_sim_now_ms' visibility='default' elf-symbol-id='abi_gsy_sim_now_ms'/>
-    <var-decl name='abi_gsy_sim_of' type-id='5ccfae14' mangled-name='abi_gsy_sim_of' visibility='default' elf-symbol-id='abi_gsy_sim_of'/>
     <var-decl name='abi_gsy_sim_print_trace' type-id='70beecae' mangled-name='abi_gsy_sim_print_trace' visibility='default' elf-symbol-id='abi_gsy_sim_print_trace'/>
-    <var-decl name='abi_gsy_sim_random' type-id='0009d7ea' mangled-name='abi_gsy_sim_random' visibility='default' elf-symbol-id='abi_gsy_sim_random'/>
-    <var-decl name='abi_gsy_sim_read' type-id='9f11eb75' mangled-name='abi_gsy_sim_read' visibility='default' elf-symbol-id='abi_gsy_sim_read'/>
-    <var-decl name='abi_gsy_sim_realloc' type-id='6d6b4812' mangled-name='abi_gsy_sim_realloc' visibility='default' elf-symbol-id='abi_gsy_sim_realloc'/>
-    <var-decl name='abi_gsy_sim_refuse' type-id='0553046c' mangled-name='abi_gsy_sim_refuse' visibility='default' elf-symbol-id='abi_gsy_sim_refuse'/>
-    <var-decl name='abi_gsy_sim_release' type-id='f2595ea0' mangled-name='abi_gsy_sim_release' visibility='default' elf-symbol-id='abi_gsy_sim_release'/>
+    <var-decl name='abi_gsy_sim_random' type-id='a5d8ea15' mangled-name='abi_gsy_sim_random' visibility='default' elf-symbol-id='abi_gsy_sim_random'/>
+    <var-decl name='abi_gsy_sim_read' type-id='d37483e2' mangled-name='abi_gsy_sim_read' visibility='default' elf-symbol-id='abi_gsy_sim_read'/>
+    <var-decl name='abi_gsy_sim_realloc' type-id='8a9460e7' mangled-name='abi_gsy_sim_realloc' visibility='default' elf-symbol-id='abi_gsy_sim_realloc'/>
+    <var-decl name='abi_gsy_sim_refuse' type-id='b4ceb583' mangled-name='abi_gsy_sim_refuse' visibility='default' elf-symbol-id='abi_gsy_sim_refuse'/>
+    <var-decl name='abi_gsy_sim_release' type-id='6af167f5' mangled-name='abi_gsy_sim_release' visibility='default' elf-symbol-id='abi_gsy_sim_release'/>
     <var-decl name='abi_gsy_sim_run' type-id='bcb8b5da' mangled-name='abi_gsy_sim_run' visibility='default' elf-symbol-id='abi_gsy_sim_run'/>
     <var-decl name='abi_gsy_sim_run_alone' type-id='8c75050a' mangled-name='abi_gsy_sim_run_alone' visibility='default' elf-symbol-id='abi_gsy_sim_run_alone'/>
-    <var-decl name='abi_gsy_sim_send' type-id='fdcc4e83' mangled-name='abi_gsy_sim_send' visibility='default' elf-symbol-id='abi_gsy_sim_send'/>
-    <var-decl name='abi_gsy_sim_set_timer' type-id='b67e1f46' mangled-name='abi_gsy_sim_set_timer' visibility='default' elf-symbol-id='abi_gsy_sim_set_timer'/>
+    <var-decl name='abi_gsy_sim_send' type-id='035d4bb0' mangled-name='abi_gsy_sim_send' visibility='default' elf-symbol-id='abi_gsy_sim_send'/>
+    <var-decl name='abi_gsy_sim_set_timer' type-id='b007c031' mangled-name='abi_gsy_sim_set_timer' visibility='default' elf-symbol-id='abi_gsy_sim_set_timer'/>
+    <var-decl name='abi_gsy_sim_skew_ms' type-id='4adbcb48' mangled-name='abi_gsy_sim_skew_ms' visibility='default' elf-symbol-id='abi_gsy_sim_skew_ms'/>
     <var-decl name='abi_gsy_sim_state' type-id='a3079dbb' mangled-name='abi_gsy_sim_state' visibility='default' elf-symbol-id='abi_gsy_sim_state'/>
-    <var-decl name='abi_gsy_sim_sync' type-id='c895d02f' mangled-name='abi_gsy_sim_sync' visibility='default' elf-symbol-id='abi_gsy_sim_sync'/>
-    <var-decl name='abi_gsy_sim_sync_now' type-id='2b20250d' mangled-name='abi_gsy_sim_sync_now' visibility='default' elf-symbol-id='abi_gsy_sim_sync_now'/>
+    <var-decl name='abi_gsy_sim_sync' type-id='4f090b6a' mangled-name='abi_gsy_sim_sync' visibility='default' elf-symbol-id='abi_gsy_sim_sync'/>
+    <var-decl name='abi_gsy_sim_sync_now' type-id='2ae52828' mangled-name='abi_gsy_sim_sync_now' visibility='default' elf-symbol-id='abi_gsy_sim_sync_now'/>
     <var-decl name='abi_gsy_sim_test' type-id='f17d3d00' mangled-name='abi_gsy_sim_test' visibility='default' elf-symbol-id='abi_gsy_sim_test'/>
-    <var-decl name='abi_gsy_sim_truncate' type-id='c895d02f' mangled-name='abi_gsy_sim_truncate' visibility='default' elf-symbol-id='abi_gsy_sim_truncate'/>
+    <var-decl name='abi_gsy_sim_truncate' type-id='4f090b6a' mangled-name='abi_gsy_sim_truncate' visibility='default' elf-symbol-id='abi_gsy_sim_truncate'/>
     <var-decl name='abi_gsy_sim_waiting' type-id='9ed625b8' mangled-name='abi_gsy_sim_waiting' visibility='default' elf-symbol-id='abi_gsy_sim_waiting'/>
     <var-decl name='abi_gsy_sim_world' type-id='f142f43c' mangled-name='abi_gsy_sim_world' visibility='default' elf-symbol-id='abi_gsy_sim_world'/>
-    <var-decl name='abi_gsy_sim_write' type-id='ae08a991' mangled-name='abi_gsy_sim_write' visibility='default' elf-symbol-id='abi_gsy_sim_write'/>
+    <var-decl name='abi_gsy_sim_write' type-id='03802abe' mangled-name='abi_gsy_sim_write' visibility='default' elf-symbol-id='abi_gsy_sim_write'/>
     <var-decl name='abi_gsy_sometimes' type-id='f9a46d15' mangled-name='abi_gsy_sometimes' visibility='default' elf-symbol-id='abi_gsy_sometimes'/>
     <var-decl name='abi_gsy_spec_free' type-id='661717af' mangled-name='abi_gsy_spec_free' visibility='default' elf-symbol-id='abi_gsy_spec_free'/>
     <var-decl name='abi_gsy_spec_keep' type-id='58f05de8' mangled-name='abi_gsy_spec_keep' visibility='default' elf-symbol-id='abi_gsy_spec_keep'/>
@@ -1642,6 +1684,7 @@
     <var-decl name='abi_gsy_state_name' type-id='ddea7997' mangled-name='abi_gsy_state_name' visibility='default' elf-symbol-id='abi_gsy_state_name'/>
     <var-decl name='abi_gsy_state_precondition' type-id='6a1705be' mangled-name='abi_gsy_state_precondition' visibility='default' elf-symbol-id='abi_gsy_state_precondition'/>
     <var-decl name='abi_gsy_state_transition' type-id='d7a818cf' mangled-name='abi_gsy_state_transition' visibility='default' elf-symbol-id='abi_gsy_state_transition'/>
+    <var-decl name='abi_gsy_stays_powered' type-id='00e2c24c' mangled-name='abi_gsy_stays_powered' visibility='default' elf-symbol-id='abi_gsy_stays_powered'/>
     <var-decl name='abi_gsy_test_free' type-id='d26b0412' mangled-name='abi_gsy_test_free' visibility='default' elf-symbol-id='abi_gsy_test_free'/>
     <var-decl name='abi_gsy_test_new' type-id='35397294' mangled-name='abi_gsy_test_new' visibility='default' elf-symbol-id='abi_gsy_test_new'/>
     <var-decl name='abi_gsy_text' type-id='42c94abb' mangled-name='abi_gsy_text' visibility='default' elf-symbol-id='abi_gsy_text'/>
@@ -1657,6 +1700,10 @@
     <function-type size-in-bits='64' id='0604132b'>
       <parameter type-id='1b966ac0'/>
       <parameter type-id='eaa32e2f'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e0e37a39'>
+      <parameter type-id='80f4b756'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='3ddfaa13'>
@@ -1678,9 +1725,19 @@
       <parameter type-id='02e52bd2'/>
       <return type-id='c894953d'/>
     </function-type>
+    <function-type size-in-bits='64' id='9b7be94a'>
+      <parameter type-id='c6203973'/>
+      <return type-id='c894953d'/>
+    </function-type>
     <function-type size-in-bits='64' id='d444ddff'>
       <parameter type-id='c6203973'/>
       <parameter type-id='80f4b756'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a7bbe3aa'>
+      <parameter type-id='c6203973'/>
+      <parameter type-id='ac845b6f'/>
+      <parameter type-id='eaa32e2f'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='dd5d6558'>
@@ -1695,53 +1752,6 @@
     </function-type>
     <function-type size-in-bits='64' id='6247170c'>
       <parameter type-id='e374dd19'/>
-      <return type-id='c894953d'/>
-    </function-type>
-    <function-type size-in-bits='64' id='79f9e886'>
-      <parameter type-id='f56266dd'/>
-      <parameter type-id='9c313c2d'/>
-      <return type-id='c894953d'/>
-    </function-type>
-    <function-type size-in-bits='64' id='7824c7a3'>
-      <parameter type-id='f56266dd'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='80f4b756'/>
-      <return type-id='c894953d'/>
-    </function-type>
-    <function-type size-in-bits='64' id='ad0cde3b'>
-      <parameter type-id='f56266dd'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='95e97e5e'/>
-      <return type-id='c894953d'/>
-    </function-type>
-    <function-type size-in-bits='64' id='41d81dc4'>
-      <parameter type-id='f56266dd'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='95e97e5e'/>
-      <parameter type-id='95e97e5e'/>
-      <return type-id='c894953d'/>
-    </function-type>
-    <function-type size-in-bits='64' id='41d81dc5'>
-      <parameter type-id='f56266dd'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='95e97e5e'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='c894953d'/>
-    </function-type>
-    <function-type size-in-bits='64' id='77a41bf1'>
-      <parameter type-id='f56266dd'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='95e97e5e'/>
-      <parameter type-id='95e97e5e'/>
-      <parameter type-id='c7ff853a'/>
-      <return type-id='c894953d'/>
-    </function-type>
-    <function-type size-in-bits='64' id='30aa120d'>
-      <parameter type-id='f56266dd'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='95e97e5e'/>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='b59d7dce'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='38e56f8b'>
@@ -1795,6 +1805,10 @@
       <parameter type-id='b59d7dce'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='26a90f95'/>
+    </function-type>
+    <function-type size-in-bits='64' id='455f8ea8'>
+      <parameter type-id='c6203973'/>
+      <return type-id='aaae5f86'/>
     </function-type>
     <function-type size-in-bits='64' id='e4bc2659'>
       <parameter type-id='74a64826'/>
@@ -1999,10 +2013,6 @@
       <parameter type-id='d2e92f63'/>
       <return type-id='f56266dd'/>
     </function-type>
-    <function-type size-in-bits='64' id='24c157ca'>
-      <parameter type-id='7550b298'/>
-      <return type-id='7cba44a4'/>
-    </function-type>
     <function-type size-in-bits='64' id='509699f0'>
       <parameter type-id='5143bc07'/>
       <parameter type-id='02e52bd2'/>
@@ -2145,13 +2155,19 @@
       <parameter type-id='bf07b7a5'/>
       <return type-id='95e97e5e'/>
     </function-type>
-    <function-type size-in-bits='64' id='7625b99c'>
-      <parameter type-id='7550b298'/>
-      <return type-id='95e97e5e'/>
-    </function-type>
-    <function-type size-in-bits='64' id='7625b99d'>
-      <parameter type-id='7550b298'/>
+    <function-type size-in-bits='64' id='ca4c4ce6'>
+      <parameter type-id='bf07b7a5'/>
       <return type-id='9da381c4'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f5ed98c6'>
+      <parameter type-id='bf07b7a5'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='9da381c4'/>
+    </function-type>
+    <function-type size-in-bits='64' id='aaad35e1'>
+      <parameter type-id='9f7200cf'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='95e97e5e'/>
     </function-type>
     <function-type size-in-bits='64' id='69d25390'>
       <parameter type-id='c6203973'/>
@@ -2286,21 +2302,21 @@
       <parameter type-id='9c313c2d'/>
       <return type-id='b59d7dce'/>
     </function-type>
-    <function-type size-in-bits='64' id='25434bb5'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='66c132d2'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='80f4b756'/>
       <return type-id='b59d7dce'/>
     </function-type>
-    <function-type size-in-bits='64' id='a29b7621'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='0cfe0a60'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='b59d7dce'/>
     </function-type>
-    <function-type size-in-bits='64' id='371b9808'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='a31bf741'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9c313c2d'/>
       <return type-id='9c313c2d'/>
@@ -2320,16 +2336,21 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='9af9d168'>
+    <function-type size-in-bits='64' id='e8246852'>
       <parameter type-id='822cd80b'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='be54bd60'>
       <parameter type-id='822cd80b'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b77bdc37'>
+      <parameter type-id='80f4b756'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='bc61beb8'>
@@ -2344,6 +2365,10 @@
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e8ab7875'>
+      <parameter type-id='dc7f9734'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='81823bb3'>
@@ -2449,6 +2474,11 @@
       <parameter type-id='c6203973'/>
       <parameter type-id='80f4b756'/>
       <parameter is-variadic='yes'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='35257027'>
+      <parameter type-id='c6203973'/>
+      <parameter type-id='a0eb0f08'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='d39a2da9'>
@@ -2628,95 +2658,142 @@
       <parameter type-id='f56266dd'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='b8402820'>
+      <parameter type-id='f56266dd'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='69d5a285'>
+      <parameter type-id='f56266dd'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='0e94cc2d'>
+      <parameter type-id='f56266dd'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='75ada20e'>
+      <parameter type-id='f56266dd'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='75ada20f'>
+      <parameter type-id='f56266dd'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e3353dbf'>
+      <parameter type-id='f56266dd'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='c7ff853a'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='5ac6f1ab'>
+      <parameter type-id='f56266dd'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='48b5725f'/>
+    </function-type>
     <function-type size-in-bits='64' id='fbf7bb75'>
       <parameter type-id='7cba44a4'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='73f24879'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='19e73ba6'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='80f4b756'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='4a11dc9a'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='3c29282d'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='42f0c15b'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='1c461260'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9c313c2d'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='8412ad2d'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='7e64a0ec'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='3125523b'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='4c099bca'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='80f4b756'/>
       <parameter is-variadic='yes'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='2116d717'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='14b002f6'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='e1a5fda2'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='6f2eacdf'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='9c313c2d'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='006aa974'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='9d0d4d8d'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9c313c2d'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='e20fd852'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='b729dc61'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='c90aa0fe'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='4abdc021'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='4e987d93'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='39b4d462'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='95e97e5e'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='22cfcc55'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='2e1d4f12'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='82307758'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='84a22de3'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='9c313c2d'/>
       <return type-id='48b5725f'/>
     </function-type>
-    <function-type size-in-bits='64' id='54538967'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='46d4c36a'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='80f4b756'/>
@@ -2861,13 +2938,13 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='eaa32e2f'/>
     </function-type>
-    <function-type size-in-bits='64' id='93006c0a'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='f0bbe1c7'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='eaa32e2f'/>
     </function-type>
-    <function-type size-in-bits='64' id='ddc964f0'>
-      <parameter type-id='4d250a73'/>
+    <function-type size-in-bits='64' id='b9236e3b'>
+      <parameter type-id='7cba44a4'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='eaa32e2f'/>

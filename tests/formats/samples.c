@@ -6,8 +6,11 @@
 
 #include <gainsay/sim.h>
 
+#include <unistd.h>
+
 #define SAMPLES SOURCE_DIR "/tests/formats/samples/"
 #define SUBJECTS BUILD_DIR "/tests/format_subjects"
+#define SCHEDULED BUILD_DIR "/tests/sched_subjects"
 #define TOOL BUILD_DIR "/bin/gainsay"
 
 TEST(cases_of_every_front_still_fail) {
@@ -17,6 +20,7 @@ TEST(cases_of_every_front_still_fail) {
                   "text=\"\\033\\n\\t\\r\\\"'\\\\?é\" word=\"ba\" bytes=bytes \"ff 01\" "
                   "numbers=[-1, 2] reals=[-0.0, 1e+300] rows=[point(x=1), point(x=2)]"},
         {"machine", "3 write file=#2 4 write file=#2"},
+        {"faults", "1 save 2 save"},
         {"model", "4 bump cell=#2"},
         {"parallel", "thread 2 2 visit"},
         {"graph", "1 -> open 2 fill amount=5 3 seal -> end"},
@@ -30,11 +34,22 @@ TEST(cases_of_every_front_still_fail) {
     }
 }
 
-TEST(a_database_is_still_found) {
+/* Where it switches belongs to one build, but every column must still be taken. */
+TEST(a_schedule_is_still_read) {
+    if (access(SCHEDULED, X_OK) != 0) skip();
+    enter_scratch();
+    verdict run = judge(SCHEDULED " --replay " SAMPLES "cases/schedule.case");
+    assert_int_equal(run.cases, 1);
+    assert_lacks(run.out, "no longer fits");
+}
+
+TEST(a_database_and_a_corpus_are_still_found) {
     enter_scratch();
     shell("mkdir -p .gainsay/draws && cp " SAMPLES "cases/draws.case .gainsay/draws/0a1b2c3d.case");
     assert_int_equal(judge(SUBJECTS " draws --seed 1 --cases 1").exit_status, 1);
     assert_int_equal(judge(SUBJECTS " draws --seed 1 --cases 1 --no-db").exit_status, 0);
+    assert_int_equal(
+        judge(SUBJECTS " draws --seed 1 --cases 1 --no-db --corpus .gainsay").exit_status, 1);
 }
 
 TEST(a_scenario_is_the_one_that_its_calls_build) {
@@ -93,7 +108,8 @@ TEST(reports_still_merge) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cases_of_every_front_still_fail),
-        cmocka_unit_test(a_database_is_still_found),
+        cmocka_unit_test(a_schedule_is_still_read),
+        cmocka_unit_test(a_database_and_a_corpus_are_still_found),
         cmocka_unit_test(a_scenario_is_the_one_that_its_calls_build),
         cmocka_unit_test(a_list_of_known_failures_still_matches),
         cmocka_unit_test(histories_keep_their_verdicts),

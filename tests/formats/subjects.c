@@ -2,6 +2,7 @@
  * names that they use must never change. */
 #include "subjects.h"
 
+#include <gainsay/faults.h>
 #include <gainsay/fsm.h>
 #include <gainsay/model.h>
 
@@ -46,6 +47,14 @@ GSY_RULE(machine, write) {
     int *writes = gsy_pool_pick(self->open);
     GSY_CHECK(t, ++*writes < self->room || writes == gsy_pool_at(self->open, 0));
 }
+
+GSY_MACHINE(faults, int);
+GSY_RULE(faults, save) {
+    if (gsy_fault("open")) return;
+    if (gsy_fault("write")) gsy_lose_power();
+    ++*self;
+}
+GSY_RECOVERY(faults) { GSY_CHECK_EQ(t, *self, 0); }
 
 struct cells {
     size_t count;
