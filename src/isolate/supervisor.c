@@ -242,7 +242,7 @@ static char *map_supervisor(gsy_supervisor *supervisor, const gsy_test *test, bo
 
 char *gsy_supervisor_open_beside(gsy_supervisor *supervisor, const gsy_supervisor *first) {
     char *error = map_supervisor(supervisor, first->test, false);
-    if (error) return error;
+    if (!supervisor->guide) return error;
     supervisor->timeout_ms = supervisor->t->timeout_ms = first->timeout_ms;
     supervisor->names = supervisor->t->names = first->names;
     supervisor->home = first->home;
@@ -255,7 +255,7 @@ char *gsy_supervisor_open_beside(gsy_supervisor *supervisor, const gsy_superviso
 
 char *gsy_supervisor_open(gsy_supervisor *supervisor, const gsy_test *test, bool in_process) {
     char *error = map_supervisor(supervisor, test, in_process);
-    if (error) return error;
+    if (!supervisor->guide) return error;
     gsy_channel *channel = supervisor->channel;
     sem_init(&channel->own_bell, 1, 0);
     gsy_prepare_traps();
