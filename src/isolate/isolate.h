@@ -192,6 +192,8 @@ void gsy_confirm_counted_leak(const gsy_supervisor *work);
 
 /* ---- output.c: what a worker wrote */
 
+enum { GSY_CAPTURE_LIMIT = 16 << 20 }; /* only so much of its end is kept, and read */
+
 /* Moves it above the standard ones, whose place it takes if the host has closed them. Passes -1 on.
  */
 int gsy_lift_descriptor(int descriptor);

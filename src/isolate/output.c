@@ -23,9 +23,9 @@ size_t gsy_capture_size(const gsy_supervisor *supervisor) {
 }
 
 char *gsy_read_capture(const gsy_supervisor *supervisor) {
-    size_t size = gsy_capture_size(supervisor);
+    size_t end = gsy_capture_size(supervisor), size = GSY_MIN(end, GSY_CAPTURE_LIMIT);
     char *text = gsy_allocate(size + 1, 1);
-    ssize_t got = size ? pread(supervisor->capture, text, size, 0) : 0;
+    ssize_t got = size ? pread(supervisor->capture, text, size, (off_t)(end - size)) : 0;
     for (ssize_t i = 0; i < got; i++)
         if (!text[i]) text[i] = ' ';
     return text;

@@ -16,8 +16,7 @@
 #define DYING_GRACE (500 * MILLISECOND)    /* for clean-ups after a timeout */
 #define REPORT_GRACE (60000 * MILLISECOND) /* for a sanitizer to check or to write its report */
 #define SIGNAL_GRACE (250 * MILLISECOND)   /* for a signal to every process to reach this one */
-#define CAPTURE_LIMIT (16 << 20)
-#define CHANNEL_ROOM ((size_t)1 << 16) /* whole pages on any platform */
+#define CHANNEL_ROOM ((size_t)1 << 16)     /* whole pages on any platform */
 
 /* Returns the worker's status. Its group goes first, while its number cannot yet be reused. */
 static int retire_worker(gsy_supervisor *supervisor) {
@@ -117,7 +116,11 @@ static bool has_worker_ended(gsy_supervisor *supervisor, bool wanted, gsy_fate *
         expire_worker(supervisor);
         return true;
     }
-    if (gsy_capture_size(supervisor) > CAPTURE_LIMIT && !is_reporting(supervisor))
+    size_t size = gsy_capture_size(supervisor);
+    if (size > GSY_CAPTURE_LIMIT && supervisor->job.tracing) /* its end will be shown */
+        fallocate(supervisor->capture, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
+                  (off_t)(size - GSY_CAPTURE_LIMIT));
+    else if (size > GSY_CAPTURE_LIMIT && !is_reporting(supervisor))
         gsy_reset_capture(supervisor);
     return false;
 }

@@ -134,7 +134,7 @@ TEST(a_closed_or_full_standard_output_changes_no_verdict) {
 TEST(saved_cases_that_cannot_be_listed_are_not_passed_over_in_silence) {
     enter_scratch();
     shell("mkdir .gainsay && ln -s needle .gainsay/needle");
-    assert_contains(shell("STARVE= " STARVED " needle").out, "cannot read the saved cases");
+    assert_contains(shell(STARVED " needle").out, "cannot read the saved cases");
 }
 
 int main(void) {

@@ -105,7 +105,8 @@ GSY_UPDATE(threads, take) { ++*model; }
 GSY_ENSURE(threads, take) { GSY_CHECK_EQ(t, *result, *model); }
 
 int main(int argc, char **argv) {
-    size = strtoul(getenv("SIZE"), NULL, 10);
+    const char *given = getenv("SIZE");
+    size = given ? strtoul(given, NULL, 10) : 1;
     zeros = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     declare_sized_tests();
     return gsy_main(argc, argv);

@@ -71,7 +71,9 @@ TEST(a_node_may_use_much_but_not_over_a_gibibyte) {
 
 TEST(long_text_is_cut) {
     assert_in_range(strlen(run_at("message", 10000000, true).message), 8000, 8300);
-    assert_in_range(strlen(run_at("output", 20000, true).output), 3000, 4003);
+    const char *output = run_at("output", 40000, true).output;
+    assert_in_range(strlen(output), 3000, 4003);
+    assert_contains(output, "039999\n");
     enter_scratch();
     finished run = shell("SIZE=70000 FAIL=1 " BUILD_DIR
                          "/tests/extremes notes --timeout-ms 120000 | tail -n 3");

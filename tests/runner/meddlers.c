@@ -84,6 +84,7 @@ GSY_TEST(closes_and_leaks, .cases = 200) {
 static void write_wildly(void) {
     char *end = getenv("WILD"), line[512];
     size_t numbers[4];
+    if (!end) return;
     for (size_t i = 0; i < 4; i++)
         numbers[i] = strtoul(end, &end, 0);
     FILE *maps = fopen("/proc/self/maps", "r");

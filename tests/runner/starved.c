@@ -56,9 +56,9 @@ GSY_TEST(hangs, .cases = 1, .timeout_ms = 50) { pause(); }
 GSY_TEST(needle, .cases = 1) { GSY_CHECK(t, gsy_int(t, "x", 0, INT32_MAX) != 123456789); }
 
 int main(int argc, char **argv) {
-    char *rest;
-    first_refused = strtol(getenv("STARVE"), &rest, 10);
-    last_refused = strtol(rest, NULL, 10);
+    char *range = getenv("STARVE");
+    if (range) first_refused = strtol(range, &range, 10);
+    if (range) last_refused = strtol(range, NULL, 10);
     requests =
         mmap(NULL, sizeof *requests, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     return gsy_main(argc, argv);
