@@ -432,6 +432,7 @@ typedef struct {
     char *name;
     uint64_t weight, order;
     uint32_t label;
+    gsy_place guarding, acting;
 } gsy_rule;
 
 struct gsy_rules {

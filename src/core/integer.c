@@ -45,39 +45,63 @@ static const char integer_mixes[][17] = {
 void gsy_choose_mix(gsy_case *t) {
     uint64_t bits = gsy_random(&t->random);
     t->mix = integer_mixes[gsy_scale(bits, GSY_COUNT(integer_mixes))];
-    t->grid_bits = 1 + (uint32_t)(bits % 4 ? (bits >> 2) % 3 : (bits >> 2) % 12);
+    t->grid_bits = (uint32_t)(bits % 4 ? (bits >> 2) % 3 : (bits >> 2) % 12);
     t->recent_count = t->array_count = 0;
     t->recent[0] = t->recent[GSY_RECENT - 1] = 0;
     t->recent_real = 0;
 }
 
+/* Users count on even chances from tiny ranges, for instance to end a recursion. */
+enum { TINY_SPAN = 8 };
+
+static inline uint64_t uniform_integer(uint64_t bits, uint64_t min, uint64_t span) {
+    return min + (GSY_UNLIKELY(span == UINT64_MAX) ? bits : gsy_scale(bits, span + 1));
+}
+
+/* What all draws from one range have in common. */
+typedef struct {
+    uint64_t anchors[ANCHORS], grid;
+    uint32_t shifts;
+} integer_range;
+
+static inline void open_range(integer_range *range, const gsy_case *t, uint64_t min, uint64_t max) {
+    uint32_t top_bit = (uint32_t)__builtin_clzll(max - min) ^ 63;
+    range->anchors[ZERO] = 0;
+    range->anchors[LOWEST] = min;
+    range->anchors[HIGHEST] = max;
+    range->anchors[PREVIOUS] = t->recent[(t->recent_count - 1) % GSY_RECENT];
+    range->grid = UINT64_MAX << (top_bit - t->grid_bits) % 64;
+    range->shifts = top_bit + 2;
+}
+
 /* Signed and unsigned alike, in wrapping arithmetic. It has no branch that depends on the random
  * bits, since one mispredicted branch would cost more than computing every anchor. */
-static inline __attribute__((always_inline)) uint64_t
-random_integer(gsy_case *t, uint64_t *random, uint32_t *count, uint64_t min, uint64_t span) {
-    uint64_t bits = gsy_random(random);
-    uint64_t uniform = min + (span == UINT64_MAX ? bits : gsy_scale(bits, span + 1));
-    /* Users count on even chances from tiny ranges, for instance to end a recursion. */
-    if (span < 8) return uniform;
+static inline __attribute__((always_inline)) uint64_t mixed_integer(gsy_case *t,
+                                                                    integer_range *range,
+                                                                    uint64_t bits, uint64_t count,
+                                                                    uint64_t min, uint64_t span) {
+    uint64_t *anchors = range->anchors,
+             uniform = anchors[UNIFORM] = uniform_integer(bits, min, span);
+    /* The top bits have gone into `uniform`, so the rest is chosen by a remix of them all. */
+    uint32_t more = (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32), fraction = (uint16_t)more;
+    uint32_t shift = fraction * range->shifts >> 16;
+    anchors[POWER_OF_TWO] = (uint64_t)((int64_t)uniform >> 63 | 1) << shift % 64;
+    anchors[ANY_SIZE] = (uint64_t)((int64_t)uniform >> shift % 64);
+    anchors[ALIGNED] = uniform & range->grid;
+    anchors[EARLIER] = t->recent[(fraction * count >> 16) % GSY_RECENT];
+    const integer_recipe *recipe = &integer_recipes[(uint8_t)t->mix[more >> 28]];
+    uint64_t value = anchors[recipe->anchor] + (more >> 16 & recipe->mask) - recipe->bias;
+    return anchors[PREVIOUS] = t->recent[count % GSY_RECENT] =
+               value - min <= span ? value : uniform;
+}
 
-    uint64_t more = bits * 0x9e3779b97f4a7c15U;
-    integer_recipe recipe = integer_recipes[(uint8_t)t->mix[more >> 60]];
-    uint64_t fraction = (uint16_t)(more >> 36), sign = (uint64_t)((int64_t)uniform >> 63);
-    uint64_t width = (uint64_t)(64 - __builtin_clzll(span));
-    uint64_t shift = (fraction * (width + 1) >> 16) % 64;
-    const uint64_t anchors[ANCHORS] = {
-        [UNIFORM] = uniform,
-        [LOWEST] = min,
-        [HIGHEST] = min + span,
-        [POWER_OF_TWO] = (sign | 1) << shift,
-        [ALIGNED] = uniform & UINT64_MAX << (width - t->grid_bits) % 64,
-        [ANY_SIZE] = (uint64_t)((int64_t)uniform >> shift),
-        [EARLIER] = t->recent[(fraction * *count >> 16) % GSY_RECENT],
-        [PREVIOUS] = t->recent[(*count - 1) % GSY_RECENT],
-    };
-    uint64_t value = anchors[recipe.anchor] + (more >> 52 & recipe.mask) - recipe.bias;
-    value = value - min <= span ? value : uniform;
-    return t->recent[(*count)++ % GSY_RECENT] = value;
+static inline __attribute__((always_inline)) uint64_t random_integer(gsy_case *t, uint64_t min,
+                                                                     uint64_t max) {
+    uint64_t bits = gsy_random(&t->random);
+    if (max - min < TINY_SPAN) return uniform_integer(bits, min, max - min);
+    integer_range range;
+    open_range(&range, t, min, max);
+    return mixed_integer(t, &range, bits, t->recent_count++, min, max - min);
 }
 
 /* While a large recursive value is being cut short, the simplest choice should be its base case.
@@ -86,8 +110,7 @@ static uint64_t calm_integer(gsy_case *t, const gsy_node *node) {
     uint32_t deeper = t->depth - t->calm_depth;
     if (deeper == 0) return (uint64_t)gsy_node_origin(node);
     if (deeper <= 2) return node->max;
-    uint64_t min = (uint64_t)gsy_node_min(node);
-    return random_integer(t, &t->random, &t->recent_count, min, node->max - min);
+    return random_integer(t, (uint64_t)gsy_node_min(node), node->max);
 }
 
 uint64_t gsy_settle(gsy_case *t, gsy_node *node, const gsy_node *planned) {
@@ -119,15 +142,14 @@ int64_t gsy_int(gsy_case *t, const char *label, int64_t min, int64_t max) {
     if (GSY_UNLIKELY(!gsy_fast(t) || min > max))
         return (int64_t)follow_integer(t, label, low, high, GSY_NODE_INT);
     gsy_node *node = gsy_put(t, GSY_NODE_INT, 0, low, high);
-    return (int64_t)(node->value =
-                         random_integer(t, &t->random, &t->recent_count, low, high - low));
+    return (int64_t)(node->value = random_integer(t, low, high));
 }
 
 uint64_t gsy_uint(gsy_case *t, const char *label, uint64_t min, uint64_t max) {
     if (GSY_UNLIKELY(!gsy_fast(t) || min > max))
         return follow_integer(t, label, min, max, GSY_NODE_UINT);
     gsy_node *node = gsy_put(t, GSY_NODE_UINT, 0, min, max);
-    return node->value = random_integer(t, &t->random, &t->recent_count, min, max - min);
+    return node->value = random_integer(t, min, max);
 }
 
 bool gsy_bool(gsy_case *t, const char *label) {
@@ -147,14 +169,21 @@ void gsy_draw_integers(gsy_case *t, gsy_node_kind kind, size_t count, uint64_t m
             follow_integer(t, NULL, min, max, kind);
         return;
     }
-    uint64_t random = t->random;
-    uint32_t recent_count = t->recent_count;
-    gsy_node node = {0, min, max, 0, (uint16_t)t->depth, (uint8_t)kind, 0};
-    for (size_t i = 0; i < count; i++) {
-        first[i] = node;
-        first[i].value = random_integer(t, &random, &recent_count, min, max - min);
+    if (!count) return;
+    uint64_t random = t->random, span = max - min, drawn = t->recent_count;
+    gsy_node *end = first + count;
+    *first = (gsy_node){0, min, max, 0, (uint16_t)t->depth, (uint8_t)kind, 0};
+    integer_range range;
+    if (span >= TINY_SPAN) open_range(&range, t, min, max);
+    for (gsy_node *node = first; span < TINY_SPAN && node < end; node++) {
+        *node = *first;
+        node->value = uniform_integer(gsy_random(&random), min, span);
     }
+    for (gsy_node *node = first; span >= TINY_SPAN && node < end; node++) {
+        *node = *first;
+        node->value = mixed_integer(t, &range, gsy_random(&random), drawn++, min, span);
+    }
+    t->recent_count = (uint32_t)drawn;
     t->random = random;
-    t->recent_count = recent_count;
-    t->record.next = first + count;
+    t->record.next = end;
 }

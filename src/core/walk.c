@@ -8,13 +8,20 @@
 enum { BLIND_TRIES = 3, REJECTIONS_BEFORE_WIDENING = 16, REJECTIONS_BEFORE_ENDING = 100 };
 enum { LARGEST_MARKED_STATE = 4096 };
 
+/* Walker's alias method: a choice lands evenly on a column, which is its rule's up to `cut` and
+ * another's from there on. */
+typedef struct {
+    const gsy_rule *rules[2];
+    uint64_t cut; /* out of 2^32, once the columns are level */
+    uint64_t weight;
+} rule_column;
+
 typedef struct {
     const gsy_walk *walk;
     void *self;
     size_t steps_left;
-    size_t rejections; /* since the last step */
-    uint64_t *sums;    /* of this case's weights, up to and including each rule */
-    uint64_t repeat;   /* the chance, in 256ths, to try the same rule again */
+    rule_column *columns;
+    uint32_t repeat; /* the chance, out of 2^32, to try the same rule again */
     const gsy_rule *rule;
     gsy_node *step; /* set while the action of `rule` runs */
 } walk_state;
@@ -29,47 +36,69 @@ static void prepare_walk(gsy_case *t, gsy_walk *walk) {
         gsy_rule *rule = &walk->rules.items[i];
         rule->tally = gsy_tally_find(t, GSY_TALLY_STEP, walk->name, rule->name);
         rule->label = rule->tally->name;
+        rule->guarding = (gsy_place){GSY_IN_GUARD, (uint16_t)rule->label};
+        rule->acting = (gsy_place){GSY_IN_STEP, (uint16_t)rule->label};
     }
     for (size_t i = 0; i < walk->invariants.count; i++)
         walk->invariants.items[i].label = gsy_intern(t, walk->invariants.items[i].name);
     walk->epoch = t->epoch;
 }
 
+/* Each column that is short is topped up from the first that still has too much. */
+static void level_columns(rule_column *columns, size_t count, uint64_t total) {
+    for (size_t i = 0, giver = 0; i < count; i++) {
+        for (size_t taker = i; taker <= i && columns[taker].cut < total && !columns[taker].rules[1];
+             taker = giver) {
+            while (columns[giver].cut <= total)
+                giver++;
+            columns[taker].rules[1] = columns[giver].rules[0];
+            columns[giver].cut -= total - columns[taker].cut;
+        }
+    }
+    double scale = 0x1p32 / (double)(int64_t)total;
+    for (rule_column *column = columns; column < columns + count; column++)
+        column->cut = column->rules[1] ? (uint64_t)(int64_t)((double)(int64_t)column->cut * scale)
+                                       : UINT64_MAX;
+}
+
 static void weigh_rules(gsy_case *t, walk_state *state, bool skewed) {
     const gsy_rules *rules = &state->walk->rules;
-    uint64_t sum = 0, off = skewed ? gsy_random(&t->random) % 6 : 0;
+    uint64_t total = 0, off = skewed ? gsy_random(&t->random) % 6 : 0;
     for (size_t i = 0; i < rules->count; i++) {
         uint64_t bits = skewed ? gsy_random(&t->random) : 0;
-        if (bits % 8 >= off) sum += rules->items[i].weight << (bits >> 62);
-        state->sums[i] = sum;
+        uint64_t weight = (rules->items[i].weight << (bits >> 62)) * (bits % 8 >= off);
+        state->columns[i] = (rule_column){{&rules->items[i], NULL}, weight * rules->count, weight};
+        total += weight;
     }
-    if (!sum) weigh_rules(t, state, false);
+    if (total)
+        level_columns(state->columns, rules->count, total);
+    else
+        weigh_rules(t, state, false);
 }
 
 static void plan_search(gsy_case *t, walk_state *state) {
     static const uint8_t repeats[8] = {0, 0, 0, 0, 0, 128, 192, 240};
     uint64_t bits = gsy_random(&t->random), most = state->steps_left;
-    state->sums = gsy_alloc(t, state->walk->rules.count * sizeof *state->sums);
-    state->repeat = t->index < 2 ? 0 : repeats[bits % 8];
+    state->columns = gsy_alloc(t, state->walk->rules.count * sizeof *state->columns);
+    state->repeat = t->index < 2 ? 0 : (uint32_t)repeats[bits % 8] << 24;
     weigh_rules(t, state, t->index >= 2 && bits & 8);
     /* A longer case tests all its prefixes too; shorter ones vary what teardown meets. */
     if (most && bits & 16 && t->index)
         state->steps_left = 1 + gsy_scale(bits, bits & 96 ? most : GSY_MIN(most, 8));
 }
 
-static inline size_t weighted_index(const uint64_t *sums, size_t count, uint64_t bits) {
-    uint64_t point = gsy_scale(bits, sums[count - 1]);
-    size_t index = 0;
-    for (size_t half; count > 1; count -= half) {
-        half = count / 2;
-        index += half & -(size_t)(sums[index + half - 1] <= point);
-    }
-    return index;
+/* Choosing a rule takes only the upper bits of a congruential generator, which is cheaper still. */
+static inline const gsy_rule *weighted_rule(const rule_column *columns, size_t count,
+                                            uint64_t *bits) {
+    *bits = *bits * 0xd1342543de82ef95U + 1;
+    uint64_t point = (*bits >> 32) * count;
+    const rule_column *column = &columns[point >> 32];
+    return column->rules[(uint32_t)point >= column->cut];
 }
 
 static inline bool is_allowed(gsy_case *t, const gsy_rule *rule, void *self) {
     if (!rule->guard) return true;
-    gsy_doing(t, GSY_IN_GUARD, rule->label);
+    t->record.place = rule->guarding;
     return rule->guard(self, rule->data);
 }
 
@@ -80,7 +109,7 @@ static __attribute__((noinline)) const gsy_rule *any_allowed(gsy_case *t, const 
     uint64_t totals[2] = {0, 0};
     for (size_t i = 0; i < rules->count; i++) {
         if (!is_allowed(t, &rules->items[i], state->self)) continue;
-        uint64_t weight = state->sums[i] - (i ? state->sums[i - 1] : 0);
+        uint64_t weight = state->columns[i].weight;
         bool on = weight > 0;
         if (!on) weight = rules->items[i].weight;
         totals[on] += weight;
@@ -89,44 +118,72 @@ static __attribute__((noinline)) const gsy_rule *any_allowed(gsy_case *t, const 
     return chosen[1] ? chosen[1] : chosen[0];
 }
 
-static inline __attribute__((always_inline)) void finish_step(gsy_case *t, walk_state *state,
-                                                              const gsy_node *step) {
+static inline void finish_step(gsy_case *t, walk_state *state, const gsy_node *step) {
     state->step = NULL;
-    state->rejections = 0;
     state->steps_left--;
-    if (GSY_UNLIKELY(t->after_step)) t->after_step(t);
+    if (t->after_step) t->after_step(t);
     gsy_check_invariants(t, &state->walk->invariants, state->self);
     gsy_step_close(t, step);
 }
 
-static inline __attribute__((always_inline)) void
-take_step(gsy_case *t, walk_state *state, const gsy_rule *rule, const gsy_node *planned) {
+static __attribute__((noinline)) void take_step(gsy_case *t, walk_state *state,
+                                                const gsy_rule *rule, const gsy_node *planned) {
     gsy_node *step = state->step = gsy_step_open(t, rule->tally, planned);
     state->rule = rule;
     rule->action(t, state->self, rule->data);
     finish_step(t, state, step);
 }
 
+/* The hot path: take_step, for a search that stays one level down from step to step. */
+static inline void take_step_fast(gsy_case *t, walk_state *state, const gsy_rule *rule,
+                                  bool checks) {
+    gsy_node *step = state->step = t->record.next;
+    *step =
+        (gsy_node){.label = rule->label, .depth = (uint16_t)(t->depth - 1), .kind = GSY_NODE_STEP};
+    t->record.next = step + 1;
+    t->record.place = rule->acting;
+    rule->tally->hits += t->counting;
+    state->rule = rule;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    rule->action(t, state->self, rule->data);
+    if (checks || GSY_UNLIKELY(t->after_step)) {
+        finish_step(t, state, state->step);
+        t->depth++;
+    } else {
+        state->step = NULL;
+        state->steps_left--;
+    }
+}
+
 static void search_steps(gsy_case *t, void *data) {
     walk_state *state = data;
-    const gsy_rule *rules = state->walk->rules.items;
-    size_t count = state->walk->rules.count, misses = 0;
-    size_t next = weighted_index(state->sums, count, gsy_random(&t->random));
-    while (state->steps_left) {
+    const size_t count = state->walk->rules.count;
+    const uint32_t depth = t->depth;
+    const bool checks = state->walk->invariants.count;
+    if (depth >= GSY_DEPTH_LIMIT) gsy_descend(t, NULL);
+    t->depth = depth + 1;
+    uint64_t bits = gsy_random(&t->random);
+    const gsy_rule *next = weighted_rule(state->columns, count, &bits);
+    for (size_t misses = 0; state->steps_left;) {
         /* Choosing one step ahead lets the processor see the coming indirect call early. */
-        const gsy_rule *rule = &rules[next];
-        uint64_t bits = gsy_random(&t->random);
-        size_t fresh = weighted_index(state->sums, count, bits);
-        next ^= (next ^ fresh) & -(size_t)(bits % 256 >= state->repeat);
+        const gsy_rule *rule = next, *fresh = weighted_rule(state->columns, count, &bits);
+        next = (uint32_t)bits < state->repeat ? rule : fresh;
         if (!is_allowed(t, rule, state->self)) {
             next = fresh;
             if (++misses < BLIND_TRIES) continue;
             rule = any_allowed(t, state);
-            if (!rule) return;
+            if (!rule) break;
         }
         misses = 0;
-        take_step(t, state, rule, NULL);
+        if (gsy_fast(t)) {
+            take_step_fast(t, state, rule, checks);
+        } else {
+            t->depth = depth;
+            take_step(t, state, rule, NULL);
+            t->depth = depth + 1;
+        }
     }
+    t->depth = depth;
 }
 
 /* A planned step that is no longer allowed is skipped. */
@@ -180,6 +237,7 @@ void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps) {
     if (t->input) state.steps_left = max_steps;
 
     gsy_body *take_steps = t->input ? decode_steps : gsy_searching(t) ? search_steps : replay_steps;
+    size_t rejections = 0, left_when_rejected = 0; /* in a row */
     for (gsy_ending ending; (ending = gsy_protect(t, take_steps, &state));) {
         while (ending == GSY_ABANDONED && state.step && walk->recovery.action)
             ending = gsy_protect(t, recover_step, &state);
@@ -188,8 +246,10 @@ void gsy_walk_run(gsy_case *t, gsy_walk *walk, void *self, size_t max_steps) {
         gsy_step_reject(t, state.rule->tally, state.step);
         state.step = NULL;
         if (!gsy_searching(t)) continue;
-        if (++state.rejections == REJECTIONS_BEFORE_WIDENING) weigh_rules(t, &state, false);
-        if (state.rejections >= REJECTIONS_BEFORE_ENDING + 4 * walk->rules.count) break;
+        rejections = state.steps_left == left_when_rejected ? rejections + 1 : 1;
+        left_when_rejected = state.steps_left;
+        if (rejections == REJECTIONS_BEFORE_WIDENING) weigh_rules(t, &state, false);
+        if (rejections >= REJECTIONS_BEFORE_ENDING + 4 * walk->rules.count) break;
         if (gsy_recorded(t) > GSY_NODE_LIMIT / 2) break;
     }
     t->record.place = outer;

@@ -14,6 +14,9 @@ enum { RANDOM_CASE_ODDS = 4, LOGGING_ODDS = 32, DRIFT_ODDS = 16 };
  */
 enum { UNGUIDED_CASES = 32, SPARE_STEPS = 2 };
 
+/* Looking for operands then takes about a fifth of the time. */
+enum { CREDIT_PER_NODE = 4 };
+
 bool gsy_has_coverage;
 gsy_guide *gsy_listening_guide;
 
@@ -96,7 +99,7 @@ gsy_mode gsy_guide_choose(gsy_guide *guide, uint64_t seed, uint64_t index) {
         mode = GSY_SEARCHING;
     } else {
         plan_mutation(guide, plan);
-        logging = gsy_has_coverage && one_in(guide, LOGGING_ODDS);
+        logging = gsy_has_coverage && guide->credit > 0 && one_in(guide, LOGGING_ODDS);
     }
     listen_to_run(guide, logging);
     return mode;
@@ -126,6 +129,7 @@ static size_t end_of_interest(const gsy_tape *tape, size_t position) {
 
 bool gsy_guide_wants(gsy_guide *guide) {
     const gsy_case *t = guide->t;
+    guide->credit += CREDIT_PER_NODE * (int64_t)gsy_recorded(t);
     bool scores = scores_higher(guide) ||
                   (t->has_score && t->score == guide->best_score && one_in(guide, DRIFT_ODDS));
     bool wanted = scores || guide->fresh_count;

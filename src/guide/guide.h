@@ -56,7 +56,8 @@ typedef struct {
 typedef struct {
     gsy_case *t;
     uint64_t random, runs;
-    bool logging; /* comparisons, in this run */
+    bool logging;   /* comparisons, in this run */
+    int64_t credit; /* nodes that may yet be searched for operands; running cases earns it */
 
     const gsy_tape *stored; /* of --corpus, in the supervisor's memory; they run first */
     size_t stored_count, stored_run;

@@ -148,6 +148,7 @@ static void guess_substitution(const substitution *swap) {
 static void substitute_operand(const substitution *swap) {
     bool found = false;
     for (size_t at = swap->end; at-- > swap->start;) {
+        swap->guide->credit -= !swap->guide->fresh_count;
         if (!substitute_at(swap, at)) continue;
         found = true;
         if (gsy_random(&swap->guide->random) % 2) return;
