@@ -53,6 +53,12 @@ static inline uint64_t site_of_code(uintptr_t address) {
     return (page + address % CODE_PAGE) * 0xbf58476d1ce4e5b9U;
 }
 
+static inline void reach_feature(gsy_guide *guide, uint64_t hash) {
+    uint32_t feature = (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32) % GSY_FEATURES;
+    if (GSY_UNLIKELY(!(guide->seen[feature / 8] >> feature % 8 & 1)))
+        gsy_guide_meet(guide, feature);
+}
+
 /* Once the log is full, each comparison takes the place of one at random. */
 static gsy_comparison *log_comparison(gsy_guide *guide, uint64_t site, gsy_compared kind,
                                       bool constant) {
@@ -85,7 +91,7 @@ static inline __attribute__((always_inline)) void compare_numbers(uintptr_t call
     gsy_guide *guide = gsy_listening_guide;
     if (!guide) return;
     if (a == b)
-        gsy_guide_reach(guide, site_of_code(caller) + gsy_scale(gsy_mix(a), VALUE_CLASSES));
+        reach_feature(guide, site_of_code(caller) + gsy_scale(gsy_mix(a), VALUE_CLASSES));
     else if (GSY_UNLIKELY(guide->logging))
         log_numbers(guide, site_of_code(caller), kind, constant, size, a, b);
 }
@@ -97,7 +103,7 @@ static void compare_memory(gsy_guide *guide, uint64_t site, const uint8_t *a, co
     limit = GSY_MIN(limit, GSY_OPERAND_SIZE);
     while (common < limit && a[common] == b[common] && (a[common] || !are_strings))
         common++;
-    gsy_guide_reach(guide, site + common);
+    reach_feature(guide, site + common);
     if (!guide->logging || common == limit || a[common] == b[common]) return;
     gsy_comparison *comparison = log_comparison(guide, site, GSY_COMPARED_BYTES, false);
     for (size_t side = 0; side < 2; side++) {
@@ -123,7 +129,7 @@ CALLBACK void __sanitizer_cov_trace_pc(void) {
     uint32_t count = edge_counts[slot].run == run ? edge_counts[slot].count + 1 : 1;
     edge_counts[slot].run = run;
     edge_counts[slot].count = count;
-    if (!(count & (count - 1))) gsy_guide_reach(guide, edge + count);
+    if (!(count & (count - 1))) reach_feature(guide, edge + count);
 }
 
 #define COMPARISON(name, type, kind, constant, size, bits_of)                                     \

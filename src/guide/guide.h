@@ -95,13 +95,7 @@ void gsy_guide_keep(gsy_guide *guide);
 extern bool gsy_has_coverage;
 extern gsy_guide *gsy_listening_guide; /* set for each run; the worker clears it afterwards */
 
-void gsy_guide_meet(gsy_guide *guide, uint32_t feature);
-
-static inline void gsy_guide_reach(gsy_guide *guide, uint64_t hash) {
-    uint32_t feature = (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32) % GSY_FEATURES;
-    if (GSY_UNLIKELY(!(guide->seen[feature / 8] >> feature % 8 & 1)))
-        gsy_guide_meet(guide, feature);
-}
+void gsy_guide_meet(gsy_guide *guide, uint32_t feature); /* one that is not yet seen */
 
 /* ---- mutate.c. `tape` must have room for GSY_MUTATED_NODES. */
 

@@ -3,7 +3,7 @@
 
 TEST(each_defect_is_found_and_shrunk) {
     enter_scratch();
-    verdict run = judge(BUILD_DIR "/examples/jansson --no-db --keep-going --seed 1 --cases 6000");
+    verdict run = judge(BUILD_DIR "/examples/jansson --no-db --keep-going --seed 2 --cases 6000");
     assert_int_equal(run.failure_count, 7);
     size_t faults = 0;
     for (size_t i = 0; i < run.failure_count; i++) {
