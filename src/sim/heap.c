@@ -46,7 +46,8 @@ void gsy_heap_clear(gsy_heap *heap, bool scribble) {
     for (size_t i = 0; i < heap->live_count; i++)
         free_marked(heap->live[i]);
     heap->live_count = 0;
-    for (gsy_heap_block *block = heap->owned; scribble && block; block = block->next_owned) {
+    for (gsy_heap_block *block = heap->owned, *next; scribble && block; block = next) {
+        next = block->next_owned;
         if (!block->mark) continue;
         memset(block->bytes, HEAP_SCRIBBLE, block->size);
         gsy_heap_give(heap, block->bytes);

@@ -78,9 +78,13 @@ void gsy_sim_note(gsy_sim *sim, const char *format, ...) {
 
 gsy_case *gsy_sim_case(const gsy_sim *sim) { return sim->t; }
 void *gsy_sim_data(const gsy_sim *sim) { return sim->system.data; }
-void *gsy_sim_world(const gsy_sim *sim) { return sim->world; }
 uint64_t gsy_sim_now_ms(const gsy_sim *sim) { return sim->queue.now_ms; }
 int gsy_sim_node_count(const gsy_sim *sim) { return sim->node_count; }
+
+void *gsy_sim_world(const gsy_sim *sim) {
+    if (!sim->system.world_size) gsy_misuse(sim->t, "gsy_sim_world: the system has no .world_size");
+    return sim->world;
+}
 
 int64_t gsy_sim_skew_ms(const gsy_sim *sim, int node) {
     return node >= 0 && node < sim->node_count ? sim->nodes[node].skew_ms : 0;

@@ -154,6 +154,7 @@ TEST(a_misuse_is_named) {
     static const char *const cases[][2] = {
         {"bad_draw", "only .draw_command may draw"},
         {"bad_actor", "gsy_sim_set_timer may be called only in a node's callback"},
+        {"bad_world", "the system has no .world_size"},
         {"bad_fault", "`crashes` is no step"},
         {"bad_timer", "the system has no .timer"},
         {"bad_probe", ".probe needs .command and .settle_ms"},

@@ -315,6 +315,7 @@ CHECK(draw_a_knob) { gsy_int(t, "knob", 0, 9); }
 CHECK(act_for_nobody) { gsy_sim_set_timer(sim, 0, 1); }
 GSY_SIM(bad_draw, SYSTEM(.setup = draw_a_knob));
 GSY_SIM(bad_actor, SYSTEM(.invariant = act_for_nobody, .timer = fall));
+GSY_SIM(bad_world, SYSTEM(.finish = label_mix));
 GSY_SIM(bad_fault, SYSTEM(.without = "crashes"));
 GSY_SIM(bad_timer, SERVING(answer_later));
 GSY_SIM(bad_probe, SERVING(stay_silent, .probe = "0"));
