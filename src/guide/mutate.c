@@ -156,6 +156,7 @@ void gsy_mutate(gsy_tape *tape, const gsy_tape *donor, uint64_t *random) {
         change_value, change_value,  change_value, change_value, insert_units,
         insert_units, replace_units, splice_tails, delete_units, repeat_units,
     };
-    const mutation edit = {tape, donor, random};
+    mutation edit = {.tape = tape, .donor = donor};
+    edit.random = random;
     mutations[random_below(&edit, GSY_COUNT(mutations))](&edit);
 }

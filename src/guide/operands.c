@@ -64,7 +64,7 @@ static bool offer_whole(const substitution *swap, size_t at, uint64_t value, boo
  * been for less or greater, so an aim that was tried before is missed by one. */
 static bool substitute_number(const substitution *swap, size_t at) {
     const gsy_node *node = &swap->tape->nodes[at];
-    size_t unused = 64 - 8 * swap->from_size;
+    size_t unused = (64 - 8 * swap->from_size) % 64;
     uint64_t from = number_of_bytes(swap->from, swap->from_size),
              to = number_of_bytes(swap->to, swap->to_size);
     if (swap->comparison->kind == GSY_COMPARED_REALS) {
@@ -131,7 +131,8 @@ static void guess_substitution(const substitution *swap) {
         size_t at = swap->end - 1 - gsy_scale(bits, GSY_MIN(swap->end, 1 + bits % GUESS_REACH));
         uint64_t from = number_of_bytes(swap->from, swap->from_size),
                  to = number_of_bytes(swap->to, swap->to_size);
-        uint64_t value = tape->nodes[at].value, mask = UINT64_MAX >> (64 - 8 * swap->from_size);
+        uint64_t value = tape->nodes[at].value,
+                 mask = UINT64_MAX >> (64 - 8 * swap->from_size) % 64;
         value = bits & 8 ? value ^ from ^ to : bits & 48 ? value + to - from : value - to + from;
         if (gsy_is_integer(&tape->nodes[at]) && !offer_whole(swap, at, value & mask, true))
             offer_whole(swap, at, value | ~mask, true);
