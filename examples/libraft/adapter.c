@@ -261,5 +261,6 @@ gsy_sim_system libraft_system(struct cluster_options *options) {
     return GSY_INIT(gsy_sim_system, .data = options, .state_size = sizeof(struct server),
                     .start = on_start, .recover = on_recover, .stop = on_stop, .timer = on_timer,
                     .message = on_message, .synced = on_synced, .command = on_command,
-                    .roles = "leader", .find_role = find_leader, .write_message = describe_message);
+                    .roles = "leader", .find_role = find_leader,
+                    .describe_message = describe_message);
 }

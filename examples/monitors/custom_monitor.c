@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
                 gsy_quantify(&most, gsy_item_is("warm", is_at_least, &warm)), gsy_custom(&steady));
 
     gsy_monitor *monitor =
-        gsy_monitor_new(spec, &GSY_INIT(gsy_monitor_options, .print = print_temperature));
+        gsy_monitor_new(spec, &GSY_INIT(gsy_monitor_options, .describe = print_temperature));
     gsy_stream_end ending = GSY_EXHAUSTED;
     for (int i = 1; i < argc; i++) {
         char *end;

@@ -206,5 +206,5 @@ gsy_sim_system replica_system(enum bug bug) {
     choices[bug] = bug;
     return GSY_INIT(gsy_sim_system, .data = &choices[bug], .state_size = sizeof(struct replica),
                     .start = on_start, .command = on_command, .message = on_message,
-                    .timer = on_timer, .synced = on_synced, .write_message = write_message);
+                    .timer = on_timer, .synced = on_synced, .describe_message = write_message);
 }

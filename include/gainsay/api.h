@@ -26,9 +26,8 @@ typedef struct gsy_case gsy_case;
  *     gsy_options options = GSY_INIT(gsy_options, .cases = 500, .max_steps = 60);
  *
  * C++ takes up to 48 fields, in any order. Names that end in an underscore are not for users. */
-#define GSY_INIT(...) GSY_INIT_(__VA_ARGS__, )
-
 #ifdef __cplusplus
+#define GSY_INIT(...) GSY_INIT_(__VA_ARGS__, )
 #define GSY_INIT_(type, ...)                                                                       \
     ([&] {                                                                                         \
         type gsy_fields_ = type();                                                                 \
@@ -48,6 +47,7 @@ typedef struct gsy_case gsy_case;
     GSY_SET_24_(__VA_ARGS__)
 #define GSY_SET_48_(...) GSY_SET_24_(__VA_ARGS__), GSY_SET_PAST_24_(__VA_ARGS__)
 #else
+#define GSY_INIT(type, ...) GSY_INIT_(type, __VA_ARGS__)
 #define GSY_INIT_(type, ...) ((type){.size = sizeof(type), __VA_ARGS__})
 #endif
 

@@ -93,8 +93,8 @@ typedef struct gsy_history_spec {
     size_t (*owned_bytes)(const void *state, void *data);
 
     /* For gsy_history_explain. Each writes part of one line. */
-    void (*write_operation)(FILE *out, const void *operation, bool known, void *data);
-    void (*write_state)(FILE *out, const void *state, void *data);
+    void (*describe_operation)(FILE *out, const void *operation, bool known, void *data);
+    void (*describe_state)(FILE *out, const void *state, void *data);
 
     /* The budget of one check. By default there is no time limit, and the search may use 1 GiB. */
     uint64_t timeout_ms;

@@ -186,7 +186,7 @@ GSY_API void gsy_spec_free(gsy_spec *spec);
 
 typedef struct gsy_monitor_options {
     size_t size;
-    void (*print)(FILE *out, const void *item, void *data); /* default: items have only numbers */
+    void (*describe)(FILE *out, const void *item, void *data); /* default: only its number */
     void *data;
     uint64_t start_time;
     bool strict;    /* for gsy_watch: an obligation still open at the end is a failure */

@@ -106,7 +106,7 @@ typedef struct gsy_sim_system {
     bool run_twice;  /* and fail at the first event that differs; zero the padding of messages */
 
     /* Writes part of one line. By default a message is shown as text, or in hexadecimal. */
-    void (*write_message)(FILE *out, const void *bytes, size_t size, void *data);
+    void (*describe_message)(FILE *out, const void *bytes, size_t size, void *data);
 } gsy_sim_system;
 
 /* ---- Tests. `system` is an expression of type gsy_sim_system, and the options are gsy_options. */

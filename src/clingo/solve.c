@@ -105,12 +105,12 @@ static gsy_stream_end solve_into(gsy_monitor *monitor, const gsy_clingo_options 
 gsy_conclusion gsy_clingo_solve(gsy_monitor *monitor, const gsy_clingo_options *options) {
     gsy_monitor_reset(monitor);
     monitor->noun = "model";
-    bool lends_printer = !monitor->options.print;
-    if (lends_printer) monitor->options.print = gsy_model_print;
+    bool lends_printer = !monitor->options.describe;
+    if (lends_printer) monitor->options.describe = gsy_model_print;
     /* A test's failure jumps away, so it has to wait until clingo is out of the way. */
     monitor->postponing = true;
     gsy_stream_end ending = monitor->error ? GSY_CUT_SHORT : solve_into(monitor, options);
     monitor->postponing = false;
-    if (lends_printer) monitor->options.print = NULL;
+    if (lends_printer) monitor->options.describe = NULL;
     return gsy_monitor_finish(monitor, ending);
 }

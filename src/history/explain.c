@@ -40,8 +40,8 @@ static void write_history_entry(FILE *out, const gsy_history *history,
     fputs("    ", out);
     if (history->write_numbered)
         history->write_numbered(out, entry->number, history->writer_data);
-    else if (spec->write_operation)
-        spec->write_operation(out, entry->data, known, spec->data);
+    else if (spec->describe_operation)
+        spec->describe_operation(out, entry->data, known, spec->data);
     else
         fprintf(out, "operation %zu", entry->number);
     if (!known) fputs(" (result unknown)", out);
@@ -60,13 +60,13 @@ static void write_longest_order(gsy_history *history, FILE *out) {
     void *state = gsy_history_state(states, 0);
     for (size_t i = 0; i < count; i++) {
         const gsy_history_entry *entry = &history->entries[history->order[i]];
-        if (spec->write_state)
+        if (spec->describe_state)
             spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->data);
         if (i < hidden) continue;
         write_history_entry(out, history, entry);
-        if (spec->write_state) {
+        if (spec->describe_state) {
             fputs("  leaves ", out);
-            spec->write_state(out, state, spec->data);
+            spec->describe_state(out, state, spec->data);
         }
         fputc('\n', out);
     }

@@ -115,7 +115,7 @@ static void describe_states(timeline *line) {
         spec->step(state, entry->data, entry->returned != GSY_HISTORY_NEVER, spec->data);
         if (!line->entries[entry->number].shown) continue;
         FILE *out = gsy_text_open(&line->entries[entry->number].state, &size);
-        spec->write_state(out, state, spec->data);
+        spec->describe_state(out, state, spec->data);
         gsy_text_close(out);
     }
     gsy_history_pop_to(&history->search.states, 0);
@@ -147,8 +147,8 @@ static void sketch_call(timeline *line, size_t number) {
     FILE *out = gsy_text_open(&text, &text_size), *lane = gsy_text_open(&name, &name_size);
     if (line->label)
         line->label(out, lane, entry->data, line->data);
-    else if (spec->write_operation)
-        spec->write_operation(out, entry->data, known, spec->data);
+    else if (spec->describe_operation)
+        spec->describe_operation(out, entry->data, known, spec->data);
     else
         fprintf(out, "operation %zu", number);
     gsy_text_close(out);
@@ -188,7 +188,7 @@ void gsy_history_sketch(gsy_history *history, gsy_picture *picture, bool with_st
                      .entries = gsy_allocate(history->count, sizeof(timeline_entry))};
     if (history->verdict != GSY_HISTORY_UNKNOWN) place_in_order(&line);
     choose_operations(&line);
-    if (with_states && history->verdict == GSY_HISTORY_VIOLATION && history->spec.write_state)
+    if (with_states && history->verdict == GSY_HISTORY_VIOLATION && history->spec.describe_state)
         describe_states(&line);
     for (size_t i = 0, calls = line.event_count; i < calls; i++) {
         size_t number = line.events[i].number;

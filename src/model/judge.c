@@ -81,8 +81,8 @@ static void write_model_state(FILE *out, const void *state, void *data) {
 gsy_history_spec gsy_spec_of_model(gsy_model *model) {
     return GSY_INIT(gsy_history_spec, .data = model, .state_size = model->parts->model_size,
                     .init = start_from_initial, .step = step_model, .read_only = leaves_model_alone,
-                    .write_operation = write_model_call,
-                    .write_state = model->parts->describe ? write_model_state : NULL,
+                    .describe_operation = write_model_call,
+                    .describe_state = model->parts->describe ? write_model_state : NULL,
                     .memory_bytes = GSY_MAX(HISTORY_BYTES, 1024 * model->parts->model_size));
 }
 

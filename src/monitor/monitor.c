@@ -75,11 +75,11 @@ void gsy_monitor_reset(gsy_monitor *monitor) {
 void gsy_monitor_describe_item(gsy_monitor *monitor, gsy_item_text *into) {
     into->item = monitor->items;
     if (into->text) into->text[0] = '\0';
-    if (!monitor->options.print || monitor->quiet) return;
+    if (!monitor->options.describe || monitor->quiet) return;
     if (!monitor->printer)
         monitor->printer = gsy_text_open(&monitor->printed, &monitor->printed_size);
     rewind(monitor->printer);
-    monitor->options.print(monitor->printer, monitor->item, monitor->options.data);
+    monitor->options.describe(monitor->printer, monitor->item, monitor->options.data);
     if (fflush(monitor->printer)) gsy_out_of_memory();
     size_t size = monitor->printed_size;
     size -= size && monitor->printed[size - 1] == '\n';
@@ -123,7 +123,7 @@ bool gsy_monitor_feed(gsy_monitor *monitor, const void *item) {
         monitor->items++;
         monitor->stamp++;
         monitor_deliver(monitor, GSY_ON_ITEM);
-        if (GSY_UNLIKELY(monitor->decisive) && monitor->options.print && !monitor->quiet)
+        if (GSY_UNLIKELY(monitor->decisive) && monitor->options.describe && !monitor->quiet)
             keep_decisive_item(monitor);
     }
     return monitor_needs_more(monitor);

@@ -159,9 +159,9 @@ static void write_timed_request(FILE *out, size_t number, void *data) {
     if (request->answer) fprintf(out, " to %" PRIu64, client->answered_ms);
     fputs(" ms: ", out);
     bool is_text = strlen(request->command) == request->command_size;
-    if (spec->write_operation && !(sim->system.operation && is_text))
-        spec->write_operation(out, gsy_history_operation(sim->history, number), request->answer,
-                              spec->data);
+    if (spec->describe_operation && !(sim->system.operation && is_text))
+        spec->describe_operation(out, gsy_history_operation(sim->history, number), request->answer,
+                                 spec->data);
     else
         write_request(out, request, request->answer, NULL);
 }
@@ -200,7 +200,7 @@ void gsy_sim_check_history(gsy_sim *sim) {
     spec.size = sizeof spec;
     /* The checker's own default would outlast the case's timeout, and look like a node's hang. */
     if (!spec.memory_bytes) spec.memory_bytes = HISTORY_BUDGET_BYTES;
-    if (!spec.write_operation && !sim->system.operation) spec.write_operation = write_request;
+    if (!spec.describe_operation && !sim->system.operation) spec.describe_operation = write_request;
     record_history(sim);
     switch (gsy_history_check(sim->history, &spec)) {
     case GSY_HISTORY_LINEARIZABLE: return;

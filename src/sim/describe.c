@@ -75,14 +75,14 @@ void gsy_sim_write_bytes(FILE *out, const void *bytes, size_t size) {
 }
 
 static void write_message_bytes(const gsy_sim *sim, const gsy_sim_event *event, FILE *out) {
-    if (!sim->system.write_message) {
+    if (!sim->system.describe_message) {
         gsy_sim_write_bytes(out, event->bytes, event->size);
         return;
     }
     char *text;
     size_t size;
     FILE *line = gsy_text_open(&text, &size);
-    sim->system.write_message(line, event->bytes, event->size, sim->system.data);
+    sim->system.describe_message(line, event->bytes, event->size, sim->system.data);
     gsy_text_close(line);
     gsy_write_plain(out, text, size);
     free(text);

@@ -95,7 +95,7 @@ static gsy_spec *read_quantified(notation *text) {
 static gsy_spec *read_spec(notation *text);
 
 static gsy_spec *read_junction(notation *text, bool is_and) {
-    gsy_junction_options options = GSY_INIT(gsy_junction_options);
+    gsy_junction_options options = GSY_INIT(gsy_junction_options, .no_short_circuit = false, );
     options.no_short_circuit = !next_number(text, 1);
     options.feed_certain = !next_number(text, 1);
     text->lingers |= options.no_short_circuit || options.feed_certain;

@@ -117,8 +117,8 @@ TEST(a_violation_is_explained) {
     alone(&read_1);
     assert_verdict(VIOLATION);
     assert_contains(explanation(), "  this cannot come next:\n    operation 3\n");
-    spec.write_operation = write_operation;
-    spec.write_state = write_state;
+    spec.describe_operation = write_operation;
+    spec.describe_state = write_state;
     assert_verdict(VIOLATION);
     assert_string_equal(explanation(), "not linearizable\n"
                                        "  the longest valid order has 3 operations:\n"

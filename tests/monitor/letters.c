@@ -30,7 +30,7 @@ static void print_letter(FILE *out, const void *item, void *data) {
 
 gsy_monitor *monitor_of(gsy_spec *spec) {
     gsy_monitor *monitor =
-        gsy_monitor_new(spec, &GSY_INIT(gsy_monitor_options, .print = print_letter));
+        gsy_monitor_new(spec, &GSY_INIT(gsy_monitor_options, .describe = print_letter));
     gsy_spec_free(spec);
     return monitor;
 }

@@ -37,7 +37,7 @@ GSY_MACHINE(late, struct world);
 GSY_SETUP(late) {
     self->monitor =
         gsy_watch(t, "prompt", ask_then(gsy_within(3, GSY_ITEMS, gsy_now(is("answer")))),
-                  WITH(.print = print_word));
+                  WITH(.describe = print_word));
 }
 GSY_RULE(late, idle) { gsy_monitor_feed(self->monitor, "idle"); }
 GSY_RULE(late, ask) { gsy_monitor_feed(self->monitor, "ask"); }
@@ -96,7 +96,7 @@ static void abort_if_printed(FILE *out, const void *item, void *data) {
 static gsy_spec *kept;
 
 GSY_TEST(passing) {
-    gsy_monitor *monitor = gsy_watch(t, "kept", kept, WITH(.print = abort_if_printed));
+    gsy_monitor *monitor = gsy_watch(t, "kept", kept, WITH(.describe = abort_if_printed));
     gsy_monitor_feed(monitor, "answer");
     gsy_monitor_free(monitor);
 }

@@ -91,7 +91,7 @@ static void add_simulation(void) {
         .size = sizeof spec, .state_size = 1, .step = allow_other_commands};
     gsy_sim_system system =
         GSY_INIT(gsy_sim_system, .start = start_node, .command = take_command,
-                 .message = take_message, .write_message = write_raw, .history = &spec);
+                 .message = take_message, .describe_message = write_raw, .history = &spec);
     gsy_scenario_config config = GSY_INIT(gsy_scenario_config, .nodes = 2, .horizon_ms = 50);
     gsy_scenario *scenario = gsy_scenario_new(&config);
     gsy_scenario_command(scenario, 0, 0, AWKWARD, sizeof AWKWARD - 1);

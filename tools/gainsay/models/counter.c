@@ -51,4 +51,4 @@ const gsy_checked_model gsy_counter_model = {.name = "counter",
                                              .prepare = prepare,
                                              .init = init,
                                              .step = step,
-                                             .write_state = write_state};
+                                             .describe_state = write_state};

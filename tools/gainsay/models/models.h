@@ -36,7 +36,7 @@ typedef struct {
     /* As in gsy_history_spec. The operations are actions and `data` is the trial. */
     void (*init)(void *state, uint64_t key, void *data);
     bool (*step)(void *state, const void *operation, bool known, void *data);
-    void (*write_state)(FILE *out, const void *state, void *data);
+    void (*describe_state)(FILE *out, const void *state, void *data);
 
     void (*remark)(FILE *out, gsy_trial *trial); /* lines to end an explanation with */
 } gsy_checked_model;

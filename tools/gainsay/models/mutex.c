@@ -19,4 +19,4 @@ const gsy_checked_model gsy_mutex_model = {.name = "mutex",
                                            .verbs = {"acquire", "release"},
                                            .state_size = sizeof(bool),
                                            .step = step,
-                                           .write_state = write_state};
+                                           .describe_state = write_state};

@@ -103,5 +103,5 @@ const gsy_checked_model gsy_queue_model = {.name = "queue",
                                            .decode = decode,
                                            .prepare = prepare,
                                            .step = step,
-                                           .write_state = write_state,
+                                           .describe_state = write_state,
                                            .remark = remark};

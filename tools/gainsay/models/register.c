@@ -72,7 +72,7 @@ static void remark(FILE *out, gsy_trial *trial) {
 
 #define REGISTER_MODEL                                                                            \
     .state_size = sizeof(gsy_datum), .takes_initial = true, .decode = decode, .prepare = prepare, \
-    .init = init, .step = step, .write_state = write_state, .remark = remark
+    .init = init, .step = step, .describe_state = write_state, .remark = remark
 
 const gsy_checked_model gsy_register_model = {"register", {"read", "write"}, REGISTER_MODEL};
 const gsy_checked_model gsy_cas_register_model = {

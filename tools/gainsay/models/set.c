@@ -247,5 +247,5 @@ const gsy_checked_model gsy_set_model = {.name = "set",
                                          .decode = decode,
                                          .prepare = prepare,
                                          .step = step,
-                                         .write_state = write_state,
+                                         .describe_state = write_state,
                                          .remark = remark};

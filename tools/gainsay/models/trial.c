@@ -147,7 +147,7 @@ bool gsy_trial_prepare(gsy_trial *trial) {
     trial->spec = GSY_INIT(
         gsy_history_spec, .data = trial, .state_size = model->state_size, .init = model->init,
         .step = model->step, .key = key_of, .read_only = is_read_only, .likeness = likeness_of,
-        .write_operation = write_action, .write_state = model->write_state,
+        .describe_operation = write_action, .describe_state = model->describe_state,
         .timeout_ms = trial->settings.timeout_ms, .memory_bytes = trial->settings.memory_bytes);
     return true;
 }
