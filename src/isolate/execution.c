@@ -32,7 +32,7 @@ static bool is_well_formed(const gsy_tape *tape) {
     return true;
 }
 
-static bool is_intact(const gsy_supervisor *supervisor) {
+bool gsy_is_intact(const gsy_supervisor *supervisor) {
     const gsy_case *t = supervisor->t;
     const gsy_record *record = &t->record;
     uintptr_t used = (uintptr_t)record->next - (uintptr_t)supervisor->nodes;
@@ -159,7 +159,7 @@ static void blame_overwrite(gsy_execution *execution) {
 void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_execution *execution) {
     const gsy_record *record = &supervisor->t->record;
     bool ended_badly = fate.died || fate.timed_out;
-    if (!is_intact(supervisor)) {
+    if (!gsy_is_intact(supervisor)) {
         blame_overwrite(execution);
         return;
     }
@@ -187,7 +187,7 @@ void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_exe
 
 void gsy_observe_paused(const gsy_supervisor *supervisor, const gsy_job *job) {
     gsy_execution execution = {.verdict = supervisor->t->record.verdict};
-    if (is_intact(supervisor) && read_tape(supervisor, &execution) &&
+    if (gsy_is_intact(supervisor) && read_tape(supervisor, &execution) &&
         execution.verdict < GSY_CASE_FAILED)
         job->observe(job->observer, &execution, supervisor->channel->paused_after_ns);
     supervisor->channel->paused_after_ns = 0;

@@ -147,6 +147,7 @@ bool gsy_job_has_ended(gsy_supervisor *supervisor, bool wanted, gsy_execution *e
 
 /* ---- execution.c: what became of a job */
 
+bool gsy_is_intact(const gsy_supervisor *supervisor); /* false after most wild writes */
 void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_execution *execution);
 void gsy_observe_paused(const gsy_supervisor *supervisor, const gsy_job *job);
 void gsy_execution_clear(gsy_execution *execution); /* keeps the tape's memory */

@@ -182,11 +182,10 @@ static void close_lane(gsy_campaign *campaign, search_lane *lane) {
         campaign->result->cases += lane->supervisor->channel->cases;
         campaign->result->discarded += lane->supervisor->channel->discarded;
     }
-    if (lane->supervisor->guide && !campaign->over)
-        gsy_corpus_collect(campaign, lane->supervisor->guide);
+    bool is_sound = lane->supervisor->guide && !campaign->over && gsy_is_intact(lane->supervisor);
+    if (is_sound) gsy_corpus_collect(campaign, lane->supervisor->guide);
     if (lane->supervisor != &lane->own) return;
-    if (lane->own.t && !campaign->over)
-        gsy_tallies_merge(campaign->supervisor.t, lane->own.tallies);
+    if (is_sound) gsy_tallies_merge(campaign->supervisor.t, lane->own.tallies);
     gsy_supervisor_close(&lane->own);
 }
 

@@ -110,7 +110,8 @@ void gsy_sim_close(gsy_sim *sim) {
     gsy_sim_flush_notes(sim);
     gsy_sim_report_last_event(sim);
     sim->running = NULL;
-    for (gsy_sim_node *node = sim->nodes; node < sim->nodes + sim->node_count; node++) {
+    for (int id = 0; id < sim->node_count; id++) {
+        gsy_sim_node *node = &sim->nodes[id];
         if (sim->system.stop) gsy_protect(sim->t, stop_protected, node);
         node->self = NULL;
         gsy_heap_clear(&node->heap, false);

@@ -60,6 +60,8 @@ static void expect_no_pass_after_write(size_t jobs, size_t mapping, size_t offse
         const char *wild = formatted("WILD='%zu %zu %zu %d'", mapping, offset, size, byte);
         finished run = shell("%s " MEDDLERS " scribbles --jobs %zu --shrink-time 0.01", wild, jobs);
         if (run.status != 1 && run.status != 2) fail_msg("%s: %d, %s", wild, run.status, run.out);
+        /* Where gainsay itself has UBSan, that may stop it at a bool that is being overwritten. */
+        if (gsy_has_sanitizer() && strstr(run.err, "not a valid value for type")) continue;
         assert_contains(run.status == 1 ? run.out : run.err, "scribbles: ");
     }
 }
