@@ -1,6 +1,6 @@
 /* What instrumented code calls. It gives the guide these features: an edge, with how often it was
- * taken, to a power of two; a comparison that came out equal, with a few bits of its value; and how
- * much two strings had in common. */
+ * taken, to a power of two; a comparison that came out equal, with a few bits of its value, or with
+ * how many did just before it; and how much two strings had in common. */
 #include "guide/guide.h"
 
 #include <string.h>
@@ -13,7 +13,9 @@ enum {
     PAGE_SLOTS = 1 << 16,
     PAGE_PROBES = 8,
     EDGE_SLOTS = 1 << 16,
-    VALUE_CLASSES = 64
+    WIDE_CLASSES = 64,
+    NARROW_CLASSES = 8,
+    LONGEST_STREAK = 8
 };
 
 const char gsy_coverage_linked;
@@ -55,8 +57,7 @@ static inline uint64_t site_of_code(uintptr_t address) {
 
 static inline void reach_feature(gsy_guide *guide, uint64_t hash) {
     uint32_t feature = (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32) % GSY_FEATURES;
-    if (GSY_UNLIKELY(!(guide->seen[feature / 8] >> feature % 8 & 1)))
-        gsy_guide_meet(guide, feature);
+    if (GSY_UNLIKELY(!gsy_has_feature(guide->sieve, feature))) gsy_guide_meet(guide, feature);
 }
 
 /* Once the log is full, each comparison takes the place of one at random. */
@@ -65,12 +66,8 @@ static gsy_comparison *log_comparison(gsy_guide *guide, uint64_t site, gsy_compa
     size_t slot = guide->comparison_count++;
     if (slot >= GSY_COMPARISON_LIMIT)
         slot = gsy_scale(gsy_random(&guide->random), GSY_COMPARISON_LIMIT);
-    const gsy_case *t = guide->t;
-    size_t position = gsy_recorded(t);
-    if (t->record.entered)
-        position = gsy_tape_end(&(gsy_tape){t->nodes, position, 0}, gsy_position(t) - 1);
-    guide->comparisons[slot] =
-        (gsy_comparison){site, (uint32_t)position, (uint8_t)kind, .is_first_constant = constant};
+    guide->comparisons[slot] = (gsy_comparison){site + guide->streak, gsy_guide_position(guide),
+                                                (uint8_t)kind, .is_first_constant = constant};
     return &guide->comparisons[slot];
 }
 
@@ -91,9 +88,25 @@ static inline __attribute__((always_inline)) void compare_numbers(uintptr_t call
     gsy_guide *guide = gsy_listening_guide;
     if (!guide) return;
     if (a == b)
-        reach_feature(guide, site_of_code(caller) + gsy_scale(gsy_mix(a), VALUE_CLASSES));
+        reach_feature(guide,
+                      site_of_code(caller) +
+                          gsy_scale(gsy_mix(a), a > UINT16_MAX ? WIDE_CLASSES : NARROW_CLASSES));
     else if (GSY_UNLIKELY(guide->logging))
         log_numbers(guide, site_of_code(caller), kind, constant, size, a, b);
+
+    /* A compiler may test all parts of `x == A && y == B` with no edge between them. */
+    if (!constant && (a | b) <= UINT8_MAX) return;
+    guide->streak = a == b ? GSY_MIN(guide->streak + 1, LONGEST_STREAK) : 0;
+    if (guide->streak > 1) reach_feature(guide, site_of_code(caller) - guide->streak);
+}
+
+/* The memory may hold numbers that were drawn one by one. */
+static void log_word(gsy_guide *guide, uint64_t site, const uint8_t *a, const uint8_t *b,
+                     uint8_t size) {
+    gsy_comparison *comparison = log_comparison(guide, site + size, GSY_COMPARED_INTEGERS, false);
+    comparison->sizes[0] = comparison->sizes[1] = size;
+    memcpy(comparison->operands[0], a, size);
+    memcpy(comparison->operands[1], b, size);
 }
 
 /* Strings end at a NUL, and both end at `limit`. */
@@ -105,6 +118,10 @@ static void compare_memory(gsy_guide *guide, uint64_t site, const uint8_t *a, co
         common++;
     reach_feature(guide, site + common);
     if (!guide->logging || common == limit || a[common] == b[common]) return;
+    for (uint8_t size = 4; size <= 8 && !are_strings; size += 4) {
+        size_t at = common - common % size;
+        if (at + size <= limit) log_word(guide, site, a + at, b + at, size);
+    }
     gsy_comparison *comparison = log_comparison(guide, site, GSY_COMPARED_BYTES, false);
     for (size_t side = 0; side < 2; side++) {
         const uint8_t *bytes = side ? b : a;

@@ -8,11 +8,10 @@
 
 /* One case in so many is made at random, has its comparisons logged, or replaces the best case when
  * it only equals its score, which lets the search drift over a plateau. */
-enum { RANDOM_CASE_ODDS = 4, LOGGING_ODDS = 32, DRIFT_ODDS = 16 };
+enum { RANDOM_CASE_ODDS = 4, LOGGING_ODDS = 8, DRIFT_ODDS = 16 };
 
-/* The first cases are all made at random. A kept case ends this many steps after its last novelty.
- */
-enum { UNGUIDED_CASES = 32, SPARE_STEPS = 2 };
+/* The first cases are all made at random. A favourite is looked for among this many at a time. */
+enum { UNGUIDED_CASES = 32, FAVOURITE_REACH = 64 };
 
 /* Looking for operands then takes about a fifth of the time. */
 enum { CREDIT_PER_NODE = 4 };
@@ -39,11 +38,22 @@ gsy_guide *gsy_guide_new(gsy_case *t) {
 
 void gsy_guide_free(gsy_guide *guide) { munmap(guide, sizeof *guide); }
 
+uint32_t gsy_guide_position(const gsy_guide *guide) {
+    const gsy_case *t = guide->t;
+    const gsy_tape recorded = {t->nodes, gsy_recorded(t), 0};
+    return (uint32_t)(t->record.entered ? gsy_tape_end(&recorded, gsy_position(t) - 1)
+                                        : recorded.length);
+}
+
 /* Free-running threads may race here; the worst that comes of it is a feature met twice. */
 void gsy_guide_meet(gsy_guide *guide, uint32_t feature) {
     uint32_t count = guide->fresh_count;
-    guide->seen[feature / 8] |= (uint8_t)(1 << feature % 8);
-    guide->fresh_position = GSY_MAX(guide->fresh_position, gsy_position(guide->t));
+    uint8_t bit = (uint8_t)(1 << feature % 8);
+    if (guide->sieve != guide->seen) guide->seen_by_chance[feature / 8] |= bit;
+    if (guide->seen[feature / 8] & bit) return;
+    guide->seen[feature / 8] |= bit;
+    uint32_t position = gsy_guide_position(guide);
+    guide->fresh_position = GSY_MAX(guide->fresh_position, position);
     if (count >= GSY_FRESH_LIMIT) return;
     guide->fresh[count] = feature;
     guide->fresh_count = count + 1;
@@ -52,7 +62,8 @@ void gsy_guide_meet(gsy_guide *guide, uint32_t feature) {
 static void listen_to_run(gsy_guide *guide, bool logging) {
     guide->runs++;
     guide->logging = logging;
-    guide->comparison_count = 0;
+    guide->comparison_count = guide->streak = 0;
+    guide->sieve = guide->seen;
     guide->t->has_score = false;
     gsy_listening_guide = guide;
 }
@@ -61,10 +72,33 @@ static bool one_in(gsy_guide *guide, uint64_t odds) {
     return gsy_random(&guide->random) % odds == 0;
 }
 
-/* Half of the choices go to the newest cases, since those have got furthest. */
+static bool is_beyond_chance(const gsy_guide *guide, uint64_t number) {
+    const uint32_t *features = guide->novel.cases[number % GSY_SHELF_CASES].features;
+    for (size_t i = 0; i < GSY_KEPT_FEATURES; i++)
+        if (!gsy_has_feature(guide->seen_by_chance, features[i])) return true;
+    return false;
+}
+
+/* The cases that got where no random one has take turns. */
+static bool find_favourite(gsy_guide *guide) {
+    const gsy_shelf *shelf = &guide->novel;
+    for (size_t i = 0; i < GSY_MIN(FAVOURITE_REACH, shelf->end - shelf->first); i++) {
+        uint64_t number = guide->next_candidate;
+        if (number < shelf->first || number >= shelf->end) number = shelf->first;
+        guide->next_candidate = number + 1;
+        if (!is_beyond_chance(guide, number)) continue;
+        guide->favourite = number + 1;
+        break;
+    }
+    return guide->favourite > shelf->first;
+}
+
+/* Other choices lean to the newest cases, since those have got furthest. */
 static gsy_tape pick_kept(gsy_guide *guide) {
     bool scoring = guide->scoring.end && (!guide->novel.end || one_in(guide, 2));
     gsy_shelf *shelf = scoring ? &guide->scoring : &guide->novel;
+    if (!scoring && one_in(guide, 2) && find_favourite(guide))
+        return gsy_shelf_case(shelf, guide->favourite - 1);
     uint64_t bits = gsy_random(&guide->random), reach = shelf->end - shelf->first;
     if (scoring || bits % 2) reach = GSY_MIN(reach, UINT64_C(1) << (bits >> 1) % (scoring ? 2 : 5));
     return gsy_shelf_case(shelf, shelf->end - 1 - gsy_scale(bits, reach));
@@ -82,8 +116,11 @@ static void plan_mutation(gsy_guide *guide, gsy_tape *plan) {
 gsy_mode gsy_guide_choose(gsy_guide *guide, uint64_t seed, uint64_t index) {
     gsy_tape *plan = &guide->t->plan;
     gsy_mode mode = GSY_REPLAYING;
-    for (uint32_t i = 0; i < guide->fresh_count; i++)
-        guide->seen[guide->fresh[i] / 8] &= (uint8_t) ~(1 << guide->fresh[i] % 8);
+    for (uint32_t i = 0; i < guide->fresh_count; i++) {
+        uint8_t others = (uint8_t) ~(1 << guide->fresh[i] % 8);
+        guide->seen[guide->fresh[i] / 8] &= others;
+        guide->seen_by_chance[guide->fresh[i] / 8] &= others;
+    }
     guide->fresh_count = guide->fresh_position = 0;
     guide->random = gsy_hash(~seed, index);
     guide->is_stored = guide->stored_run < guide->stored_count;
@@ -102,6 +139,7 @@ gsy_mode gsy_guide_choose(gsy_guide *guide, uint64_t seed, uint64_t index) {
         logging = gsy_has_coverage && guide->credit > 0 && one_in(guide, LOGGING_ODDS);
     }
     listen_to_run(guide, logging);
+    if (mode == GSY_SEARCHING) guide->sieve = guide->seen_by_chance;
     return mode;
 }
 
@@ -122,7 +160,7 @@ static bool scores_higher(const gsy_guide *guide) {
 }
 
 static size_t end_of_interest(const gsy_tape *tape, size_t position) {
-    for (size_t spare = SPARE_STEPS; position < tape->length; position++)
+    for (size_t spare = GSY_SPARE_STEPS; position < tape->length; position++)
         if (tape->nodes[position].kind == GSY_NODE_STEP && !spare--) break;
     return position;
 }
@@ -144,14 +182,21 @@ bool gsy_guide_wants(gsy_guide *guide) {
     return true;
 }
 
+static void keep_novel(gsy_guide *guide, const gsy_tape *tape) {
+    uint32_t *features = guide->novel.cases[guide->novel.end % GSY_SHELF_CASES].features;
+    gsy_shelf_add(&guide->novel, tape);
+    for (size_t i = 0; i < GSY_KEPT_FEATURES; i++)
+        features[i] = guide->fresh[guide->fresh_count - 1 - i % guide->fresh_count];
+    guide->fresh_count = 0;
+}
+
 void gsy_guide_keep(gsy_guide *guide) {
     const gsy_case *t = guide->t;
     gsy_tape *tape = take_recorded(guide);
     if (!tape) return;
     if (guide->logging) gsy_find_hints(guide, tape);
     gsy_tape_tidy(tape, tape->length);
-    if (guide->fresh_count) gsy_shelf_add(&guide->novel, tape);
-    guide->fresh_count = 0;
+    if (guide->fresh_count) keep_novel(guide, tape);
     if (scores_higher(guide)) {
         guide->has_score = true;
         guide->best_score = t->score;

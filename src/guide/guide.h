@@ -9,13 +9,19 @@
 
 /* ---- shelf.c: kept tapes. When it is full, the oldest go. */
 
-enum { GSY_SHELF_CASES = 1 << 14, GSY_SHELF_NODES = 1 << 21, GSY_KEPT_NODES = 1 << 17 };
+enum {
+    GSY_SHELF_CASES = 1 << 14,
+    GSY_SHELF_NODES = 1 << 21,
+    GSY_KEPT_NODES = 1 << 17,
+    GSY_KEPT_FEATURES = 4
+};
 
 typedef struct {
     uint64_t first, end; /* of the cases, counted from the first that was ever kept */
     uint64_t used;       /* nodes, likewise */
     struct {
         uint64_t start, length;
+        uint32_t features[GSY_KEPT_FEATURES]; /* the last that it was the first to meet */
     } cases[GSY_SHELF_CASES];
     gsy_node nodes[GSY_SHELF_NODES];
 } gsy_shelf;
@@ -30,7 +36,7 @@ enum {
     GSY_FRESH_LIMIT = 1 << 14,
     GSY_OPERAND_SIZE = 32,
     GSY_COMPARISON_LIMIT = 1 << 13,
-    GSY_HINT_LIMIT = 64,
+    GSY_HINT_LIMIT = 24,
     GSY_TRIED_SLOTS = 1 << 18,
 };
 
@@ -68,8 +74,11 @@ typedef struct {
 
     /* Features are forgotten again unless the case that met them is kept. */
     uint32_t fresh_count, fresh_position, fresh[GSY_FRESH_LIMIT];
-    uint8_t seen[GSY_FEATURES / 8];
+    uint8_t seen[GSY_FEATURES / 8], seen_by_chance[GSY_FEATURES / 8];
+    const uint8_t *sieve;               /* of those two, the one that this run adds to first */
+    uint64_t favourite, next_candidate; /* a kept case, plus one; where to look for the next */
 
+    uint32_t streak; /* how many comparisons in a row have been equal */
     uint32_t comparison_count, hint_count;
     gsy_comparison comparisons[GSY_COMPARISON_LIMIT];
     gsy_hint hints[GSY_HINT_LIMIT]; /* for `hinted`; the best is last */
@@ -92,14 +101,20 @@ void gsy_guide_keep(gsy_guide *guide);
 
 /* ---- For gainsay-coverage */
 
+static inline bool gsy_has_feature(const uint8_t *features, uint32_t feature) {
+    return features[feature / 8] >> feature % 8 & 1;
+}
+
 extern bool gsy_has_coverage;
 extern gsy_guide *gsy_listening_guide; /* set for each run; the worker clears it afterwards */
 
-void gsy_guide_meet(gsy_guide *guide, uint32_t feature); /* one that is not yet seen */
+uint32_t gsy_guide_position(const gsy_guide *guide);     /* past the draws that are now in use */
+void gsy_guide_meet(gsy_guide *guide, uint32_t feature); /* one that the sieve lacks */
 
 /* ---- mutate.c. `tape` must have room for GSY_MUTATED_NODES. */
 
 enum { GSY_MUTATED_NODES = 4 * GSY_KEPT_NODES };
+enum { GSY_SPARE_STEPS = 2 }; /* a kept case ends this long after its last new feature */
 void gsy_mutate(gsy_tape *tape, const gsy_tape *donor, uint64_t *random);
 
 /* ---- operands.c */

@@ -89,6 +89,22 @@ static void insert_units(const mutation *edit) { graft_units(edit, random_amount
 static void replace_units(const mutation *edit) { graft_units(edit, random_amount(edit), true); }
 static void splice_tails(const mutation *edit) { graft_units(edit, SIZE_MAX, true); }
 
+/* Goes on from where a kept case met something new, with any of the donor's steps. */
+static void replace_ending(const mutation *edit) {
+    gsy_tape *tape = edit->tape;
+    size_t from = random_unit(edit, edit->donor), end = tape->length, start = tape->length;
+    if (from == GSY_NO_NODE || edit->donor->nodes[from].kind != GSY_NODE_STEP) return;
+    const gsy_node *step = &edit->donor->nodes[from];
+    size_t dropped = random_below(edit, 2) ? GSY_SPARE_STEPS : random_below(edit, GSY_SPARE_STEPS);
+    for (size_t at = tape->length, met = 0; at-- && met < GSY_MAX(dropped, 1);) {
+        if (!are_like_units(&tape->nodes[at], step)) continue;
+        if (!met++) end = gsy_tape_end(tape, at);
+        start = dropped ? at : end;
+    }
+    gsy_tape_erase(tape, start, end);
+    insert_nodes(tape, start, step, end_of_units(edit->donor, from, 2 * GSY_SPARE_STEPS) - from);
+}
+
 static void delete_units(const mutation *edit) {
     size_t at = random_unit(edit, edit->tape);
     if (at != GSY_NO_NODE)
@@ -153,8 +169,8 @@ static void change_value(const mutation *edit) {
 
 void gsy_mutate(gsy_tape *tape, const gsy_tape *donor, uint64_t *random) {
     static void (*const mutations[])(const mutation *edit) = {
-        change_value, change_value,  change_value, change_value, insert_units,
-        insert_units, replace_units, splice_tails, delete_units, repeat_units,
+        change_value,  change_value, change_value, change_value, insert_units,   insert_units,
+        replace_units, splice_tails, delete_units, repeat_units, replace_ending, replace_ending,
     };
     mutation edit = {.tape = tape, .donor = donor};
     edit.random = random;

@@ -35,6 +35,8 @@ static void offer_hint(const substitution *swap, gsy_hint hint, bool is_guess) {
     hint.aim = gsy_hash_bytes(hint.site + is_guess, swap->to, swap->to_size);
     uint64_t wear =
         16U * *times_tried(guide, hint.aim) + *times_tried(guide, hint.site) / 4U + 8U * is_guess;
+    /* Where the case met something new, an old aim may well lead somewhere else. */
+    if (guide->fresh_count && swap->comparison->position == guide->fresh_position) wear = is_guess;
     hint.rank = wear << 16 | gsy_random(&guide->random) >> 48;
 
     size_t limit = guide->fresh_count ? GSY_HINT_LIMIT : HINTS_OF_PLAIN_CASE, at = 0;

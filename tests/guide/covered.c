@@ -28,6 +28,59 @@ GSY_RULE(compared_later, open) {
     if (*slot == 0x0123456789abcdefU) GSY_CHECK(t, gsy_uint(t, "key", 0, UINT32_MAX) != 0xfeedf00d);
 }
 
+/* No edge lies between the three comparisons. */
+typedef struct {
+    uint32_t latest[3];
+} window;
+static const window opening = {{0xdeadbeef, 0x8badf00d, 0x1badb002}};
+
+static void slide(gsy_case *t, window *window) {
+    memmove(window->latest, window->latest + 1, 2 * sizeof *window->latest);
+    window->latest[2] = (uint32_t)gsy_uint(t, "x", 0, UINT32_MAX);
+}
+
+GSY_MACHINE(branchless, window);
+GSY_RULE(branchless, put) {
+    slide(t, self);
+    int matches = 0;
+    for (size_t i = 0; i < 3; i++)
+        matches += self->latest[i] == opening.latest[i];
+    GSY_CHECK(t, matches < 3);
+}
+
+GSY_MACHINE(as_memory, window);
+GSY_RULE(as_memory, put) {
+    slide(t, self);
+    GSY_CHECK(t, memcmp(self, &opening, sizeof opening) != 0);
+}
+
+/* Any other step in between undoes the progress, and has much to find of its own. */
+typedef struct {
+    int stage;
+    int64_t slots[8];
+} crowd;
+
+static void distract(gsy_case *t, crowd *self) {
+    int64_t x = gsy_int(t, "x", 0, 1000);
+    for (size_t i = 0; i < 8; i++)
+        if (self->slots[i] == x) self->slots[i] = 0;
+    self->slots[x % 8] = x;
+    self->stage = 0;
+}
+
+static bool is_due(gsy_case *t, const crowd *self, int stage, uint64_t wanted) {
+    return (gsy_uint(t, "x", 0, UINT32_MAX) == wanted) & (self->stage == stage);
+}
+
+GSY_MACHINE(crowded, crowd);
+GSY_RULE(crowded, first) { self->stage = is_due(t, self, 0, 0x7a3f19c5); }
+GSY_RULE(crowded, second) { self->stage = 2 * is_due(t, self, 1, 0xe1b2c3d4); }
+GSY_RULE(crowded, third) {
+    GSY_CHECK(t, !is_due(t, self, 2, 0x31415926));
+    self->stage = 0;
+}
+GSY_RULE(crowded, other, .weight = 10) { distract(t, self); }
+
 GSY_TEST(narrow_range) {
     int64_t x = gsy_int(t, "x", 0, INT64_MAX);
     GSY_CHECK(t, x <= 123456789000 || x >= 123456789003);

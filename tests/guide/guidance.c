@@ -32,6 +32,9 @@ TEST(guidance_outlives_each_worker) {
 TEST(operands_are_substituted) {
     assert_found(COVERED " table", "4 feed x=-5550123");
     assert_found(COVERED " compared_later", "key=4277006349");
+    assert_found(COVERED " branchless", "3 put x=464367618");
+    assert_found(COVERED " as_memory", "3 put x=464367618");
+    assert_found(COVERED " crowded", "3 third x=826366246");
     assert_found(COVERED " narrow_range", "x=123456789001");
     assert_found(COVERED " switched", "code=610839776");
     assert_found(COVERED " header", "89 4d 41 47 49 43 41 42 43 44");
