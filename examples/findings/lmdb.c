@@ -9,10 +9,12 @@
 static MDB_txn *txn;
 static MDB_dbi dbi;
 static MDB_cursor *cursor;
+static size_t value_size = 1;
 
 /* A pair is written as two letters, its key and its value. */
 static void put(const char *pair) {
-    MDB_val key = {1, (char *)pair}, value = {1, (char *)pair + 1};
+    char padded[511] = {pair[1]};
+    MDB_val key = {1, (char *)pair}, value = {value_size, padded};
     REQUIRE(mdb_put(txn, dbi, &key, &value, 0) == 0);
 }
 
@@ -31,7 +33,7 @@ static void start_with(const char *pairs) {
 static bool gives(MDB_cursor_op op, const char *pair) {
     MDB_val key, value;
     return mdb_cursor_get(cursor, &key, &value, op) == 0 && *(char *)key.mv_data == pair[0] &&
-           value.mv_size == 1 && *(char *)value.mv_data == pair[1];
+           value.mv_size == value_size && *(char *)value.mv_data == pair[1];
 }
 
 static void delete_current(void) { REQUIRE(mdb_cursor_del(cursor, 0) == 0); }
@@ -85,6 +87,16 @@ static bool misses_a_new_last_duplicate(void) {
     return !gives(MDB_NEXT, "a1");
 }
 
+static bool misses_a_split(void) {
+    value_size = 501;
+    start_with("a0 a1 a2 a4 a5 a6 a7");
+    REQUIRE(gives(MDB_FIRST, "a0"));
+    put("a3");
+    MDB_val key, value;
+    REQUIRE(mdb_cursor_get(cursor, &key, &value, MDB_LAST_DUP) == 0);
+    return *(char *)value.mv_data != '7';
+}
+
 int main(void) {
     bool all = confirm("a cursor deletes two records", loses_a_new_duplicate, 0);
     all &= confirm("a key outlives its last value", leaves_a_key_with_no_value, SIGSEGV);
@@ -92,5 +104,6 @@ int main(void) {
     all &= confirm("MDB_PREV crashes", dies_stepping_back_from_the_end, SIGSEGV);
     all &= confirm("MDB_GET_CURRENT and MDB_NEXT differ", has_a_next_but_no_current, 0);
     all &= confirm("MDB_NEXT misses a record", misses_a_new_last_duplicate, 0);
+    all &= confirm("MDB_LAST_DUP stops short", misses_a_split, 0);
     return !all;
 }

@@ -1,0 +1,8 @@
+(set-option :produce-models true)
+(set-option :rlimit 10000)
+(set-logic ALL)
+(set-option :combined_solver.ignore_solver1 true)
+(declare-const x1 (_ FloatingPoint 2 3))
+(declare-const x2 RoundingMode)
+(assert (= x1 (fp.fma x2 (fp #b0 #b00 #b00) (fp #b0 #b00 #b00) (fp #b0 #b00 #b00))))
+(check-sat)

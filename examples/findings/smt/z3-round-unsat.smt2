@@ -1,0 +1,6 @@
+(set-option :produce-models true)
+(set-option :rlimit 10000)
+(set-logic ALL)
+(set-option :combined_solver.ignore_solver1 true)
+(assert (fp.isZero (fp.roundToIntegral RNE (fp #b0 #b00 #b001))))
+(check-sat)
