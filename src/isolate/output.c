@@ -73,11 +73,30 @@ const char *gsy_find_report(const char *output) {
 }
 
 /* Frames read "    #1 0x55d0c8 in push ring.c:12". */
+static bool is_frame_line(const char *line) {
+    return line[strspn(line, " ")] == '#' && line_has(line, " 0x");
+}
+
+/* Below the test's own function, a stack is all gainsay's. */
+static char *without_engine_frames(const char *report, const char *end) {
+    char *text;
+    size_t size;
+    FILE *out = gsy_text_open(&text, &size);
+    bool below = false;
+    for (const char *line = report; line < end; line = next_line(line)) {
+        below = is_frame_line(line) && (below || line_has(line, " in gsy_protect"));
+        if (!below) fwrite(line, 1, (size_t)(next_line(line) - line), out);
+        below |= line_has(line, " in gsy_body_") ||
+                 (line_has(line, " in gsy_") && line_has(line, "_body"));
+    }
+    gsy_text_close(out);
+    return text;
+}
+
 static uint64_t first_own_frame(const char *report) {
     for (const char *line = report; *line; line = next_line(line)) {
-        const char *start = line + strspn(line, " ");
-        if (*start != '#' || !line_has(start, " 0x")) continue;
-        uintptr_t address = strtoull(strstr(start, " 0x"), NULL, 16);
+        if (!is_frame_line(line)) continue;
+        uintptr_t address = strtoull(strstr(line, " 0x"), NULL, 16);
         if (!gsy_is_runtime_code(address) && !line_has(line, " in __interceptor_") &&
             !line_has(line, " in __asan") && !line_has(line, " in __sanitizer"))
             return gsy_hash_code(address);
@@ -110,7 +129,7 @@ void gsy_read_report(const char *report, gsy_execution *execution) {
          * error is no part of the site. */
         execution->site = first_own_frame(report);
     }
-    char *excerpt = gsy_format("%.*s", (int)(end - report), report);
+    char *excerpt = without_engine_frames(report, end);
     free(execution->output);
     execution->output = excerpt;
 }

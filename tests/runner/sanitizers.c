@@ -14,6 +14,7 @@ static verdict expect_report(const char *name, const char *kind, const char *hea
     assert_string_equal(run.trace, "1 add x=51 2 add x=51");
     assert_int_equal(occurrences(run.out, mark), 1);
     assert_lacks(run.err, mark);
+    assert_lacks(run.out, "gsy_protect");
     return run;
 }
 
