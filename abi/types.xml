@@ -608,10 +608,10 @@
         <var-decl name='owned_bytes' type-id='5d1dd8bc' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='write_operation' type-id='ce317352' visibility='default'/>
+        <var-decl name='describe_operation' type-id='ce317352' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='896'>
-        <var-decl name='write_state' type-id='a027b1e2' visibility='default'/>
+        <var-decl name='describe_state' type-id='a027b1e2' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='timeout_ms' type-id='9c313c2d' visibility='default'/>
@@ -662,7 +662,7 @@
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='print' type-id='a027b1e2' visibility='default'/>
+        <var-decl name='describe' type-id='a027b1e2' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
@@ -993,7 +993,7 @@
         <var-decl name='run_twice' type-id='c894953d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='2496'>
-        <var-decl name='write_message' type-id='eca74934' visibility='default'/>
+        <var-decl name='describe_message' type-id='eca74934' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gsy_spec_callbacks' size-in-bits='576' is-struct='yes' visibility='default' id='4811226f'>
