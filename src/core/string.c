@@ -108,7 +108,7 @@ char *gsy_text_from(gsy_case *t, const char *label, const char *alphabet, size_t
     if (!alphabet || !*alphabet) gsy_misuse(t, "gsy_text_from `%s`: the alphabet is empty", label);
     size_t size = strlen(alphabet), count = 0;
     uint32_t *points = gsy_alloc(t, size * sizeof *points);
-    for (size_t at = 0, length; at < size; at += length) {
+    for (size_t at = 0, length; alphabet[at]; at += length) {
         length = gsy_utf8_decode(alphabet + at, size - at, &points[count++]);
         if (!length)
             gsy_misuse(t, "gsy_text_from `%s`: byte %zu of the alphabet is not UTF-8", label, at);
