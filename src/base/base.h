@@ -18,8 +18,8 @@
 /* ---- memory.c. None of these returns NULL: with no memory left they say so and exit with 2. */
 
 /* While this is not 0, the thread is in the engine, and no fault is injected into its allocations.
- */
-extern _Thread_local unsigned gsy_shelter;
+ * It is volatile because a compiler takes it that malloc reads no variable. */
+extern _Thread_local volatile unsigned gsy_shelter;
 
 GSY_NORETURN_ void gsy_out_of_memory(void);
 void *gsy_allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */

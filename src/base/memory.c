@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-_Thread_local unsigned gsy_shelter;
+_Thread_local volatile unsigned gsy_shelter;
 
 void gsy_out_of_memory(void) {
     fputs("gainsay: out of memory\n", stderr);

@@ -179,7 +179,7 @@ static void run_case(gsy_case *t) {
     t->program = NULL;
     t->faults = NULL;
     t->last_step = NULL;
-    t->numbered = 0;
+    t->numbered = t->unanswered = 0;
     t->departures++;
     t->deferred = NULL;
     t->pools = NULL;

@@ -184,6 +184,7 @@ struct gsy_case {
     uint64_t timeout_ms;
     gsy_mode mode;
     bool tracing;
+    bool in_search;    /* even a replay is then part of one: a mutated tape, or a second look */
     bool exhausted;    /* a front sets it when no new case is left to try */
     bool repeat;       /* a front sets it for the search to make the same draws in the next case */
     size_t node_limit; /* the most nodes that this run may record */
@@ -209,7 +210,8 @@ struct gsy_case {
     double score;
     const uint8_t *input; /* what is left of a fuzzer's bytes, or NULL */
     size_t input_left;
-    size_t numbered; /* nodes; see gsy_current_step */
+    size_t unanswered; /* draws; see gsy_improvises */
+    size_t numbered;   /* nodes; see gsy_current_step */
     const gsy_node *last_step;
     gsy_deferred *deferred;
     bool discarding; /* while those run: an assumption failed, so the case proves nothing */
@@ -274,9 +276,8 @@ GSY_NORETURN_ void gsy_misuse(gsy_case *t, const char *format, ...) GSY_PRINTF_(
 uint32_t gsy_intern(gsy_case *t, const char *text);
 
 static inline bool gsy_searching(const gsy_case *t) { return t->mode == GSY_SEARCHING; }
-/* Whether this run is a new case, perhaps a mutated tape, rather than another look at a known one.
- */
-static inline bool gsy_exploring(const gsy_case *t) { return gsy_searching(t) || t->counting; }
+/* Whether this run looks for a failure, rather than at one. */
+static inline bool gsy_exploring(const gsy_case *t) { return gsy_searching(t) || t->in_search; }
 static inline size_t gsy_recorded(const gsy_case *t) { return (size_t)(t->record.next - t->nodes); }
 static inline void gsy_doing(gsy_case *t, gsy_activity activity, uint32_t name) {
     t->record.place = (gsy_place){(uint16_t)activity, (uint16_t)name};
@@ -342,6 +343,9 @@ static inline gsy_node *gsy_put(gsy_case *t, gsy_node_kind kind, uint64_t value,
 /* The slow way to append a node: checks the limits, and labels it when replaying. `*planned`
  * becomes the node of the plan that answers it, or NULL. */
 gsy_node *gsy_follow(gsy_case *t, gsy_node_kind kind, const char *label, const gsy_node **planned);
+
+/* Whether to make this draw at random, although it is to follow a plan or a fuzzer's bytes. */
+bool gsy_improvises(gsy_case *t, const gsy_node *planned);
 
 /* Moves into the scope just recorded, whose counterpart in the plan may be NULL. */
 void gsy_descend(gsy_case *t, const gsy_node *planned);

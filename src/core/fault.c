@@ -140,7 +140,8 @@ bool gsy_allocation_fails_(uint64_t ticket, const char *function) {
 }
 
 bool gsy_fault_fired(gsy_case *t) {
-    if (!t->faults || t->faultless) return false;
+    if (!t->faults) return false;
+    if (t->record.place.activity == GSY_IN_BODY && !t->record.entered) return t->faults->fired;
     lock_faults(t);
     bool fired = faults_of_step(t, gsy_current_step(t))->fired;
     __atomic_clear(&t->faults_locked, __ATOMIC_RELEASE);
@@ -153,18 +154,35 @@ static uint64_t sweep_length(const gsy_case *t) {
     return t->sweep_points << t->test->options.lasting_faults;
 }
 
+/* A complaint stands until any case has met the need. */
+static void complain_of_sweep(gsy_case *t, gsy_tally_kind kind, const char *text, bool met) {
+    if (!t->counting) return;
+    gsy_tally *tally = gsy_tally_find(t, kind, NULL, text);
+    tally->rejected |= met;
+    tally->hits = !tally->rejected;
+}
+
+static void doubt_sweep(gsy_case *t, bool finished) {
+    complain_of_sweep(t, GSY_TALLY_DOUBT, "no sweep was finished; raise --cases or --time",
+                      finished);
+}
+
 /* This moves on before the case runs, since the case may be the end of its process. */
 void gsy_sweep_begin(gsy_case *t) {
     t->repeat = t->sweep_run < sweep_length(t);
     t->sweep_run = t->repeat ? t->sweep_run + 1 : 0;
     if (!t->repeat) t->sweep_points = 0;
-    t->exhausted = t->repeat && t->sweep_is_last && t->sweep_run == sweep_length(t);
+    bool finishes = t->repeat && t->sweep_run == sweep_length(t);
+    if (finishes) doubt_sweep(t, true);
+    t->exhausted = finishes && t->sweep_is_last;
 }
 
 void gsy_sweep_end(gsy_case *t) {
-    if (t->sweep_run || t->record.verdict != GSY_CASE_PASSED || !t->faults) return;
-    t->sweep_points = t->faults->points;
-    t->sweep_is_last = !gsy_recorded(t) && !t->record.aside_length;
+    if (t->sweep_run || t->record.verdict != GSY_CASE_PASSED) return;
+    t->sweep_points = t->faults ? t->faults->points : 0;
+    t->sweep_is_last = !gsy_recorded(t) && !t->test->options.scheduled;
+    complain_of_sweep(t, GSY_TALLY_WARNING, "no case met a fault point to sweep", t->sweep_points);
+    if (t->sweep_points) doubt_sweep(t, false);
 }
 
 void gsy_lose_power(void) {

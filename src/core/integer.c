@@ -114,6 +114,8 @@ static uint64_t calm_integer(gsy_case *t, const gsy_node *node) {
 }
 
 uint64_t gsy_settle(gsy_case *t, gsy_node *node, const gsy_node *planned) {
+    if (!planned && gsy_improvises(t, planned))
+        return node->value = random_integer(t, (uint64_t)gsy_node_min(node), node->max);
     if (t->input && !t->calm_depth) return node->value = gsy_input_integer(t, node);
     if (gsy_searching(t)) return node->value = calm_integer(t, node);
     gsy_number value = planned ? gsy_node_value(planned) : 0;

@@ -5,6 +5,8 @@
 /* How many siblings a draw may pass over; without a limit, replay could take quadratic time. */
 enum { PLAN_LOOKAHEAD = 64 };
 
+enum { PATIENT_DRAWS = 256, IMPROVISING_ODDS = 8 };
+
 static bool is_plain_number(unsigned kind) {
     return kind == GSY_NODE_INT || kind == GSY_NODE_UINT || kind == GSY_NODE_BOOL;
 }
@@ -47,6 +49,15 @@ gsy_node *gsy_follow(gsy_case *t, gsy_node_kind kind, const char *label, const g
     gsy_node *node = gsy_put(t, kind, 0, 0, 0);
     node->label = name;
     return node;
+}
+
+/* A draw that a mutated tape or an input does not answer takes its simplest value, so a loop that
+ * draws until it likes the value would never end. Chance gets only a few, so that recursion ends.
+ */
+bool gsy_improvises(gsy_case *t, const gsy_node *planned) {
+    if (t->input ? t->input_left : planned || gsy_searching(t) || !t->in_search) return false;
+    if (++t->unanswered == PATIENT_DRAWS) gsy_choose_mix(t);
+    return t->unanswered >= PATIENT_DRAWS && gsy_random(&t->random) % IMPROVISING_ODDS == 0;
 }
 
 void gsy_descend(gsy_case *t, const gsy_node *planned) {

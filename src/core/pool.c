@@ -117,6 +117,8 @@ static size_t draw_slot(gsy_pool *pool, pool_filter *accept, void *data) {
                                  : gsy_follow(t, GSY_NODE_PICK, pool->label, &planned);
     size_t slot = gsy_searching(t) ? random_slot(pool, accept, data)
                                    : planned_slot(pool, planned, accept, data);
+    if (!gsy_fast(t) && gsy_improvises(t, planned))
+        slot = scan_pool(pool, gsy_scale(gsy_random(&t->random), pool->count), accept, data);
     node->value = pool->entries[slot].number;
     return slot;
 }

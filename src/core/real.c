@@ -69,10 +69,10 @@ static double draw_real(gsy_case *t, const char *label, double min, double max, 
     node->max = gsy_real_bits(min == max ? min : max); /* as in the range from 0 to -0 */
     node->flags = flags;
     double value = 0;
-    if (GSY_UNLIKELY(t->input))
-        value = input_real(t, node);
-    else if (gsy_searching(t))
+    if ((gsy_searching(t) && !t->input) || gsy_improvises(t, planned))
         value = random_real(t, node);
+    else if (t->input)
+        value = input_real(t, node);
     else if (planned)
         value = planned->kind == GSY_NODE_REAL ? gsy_bits_real(planned->value)
                                                : (double)gsy_node_value(planned);

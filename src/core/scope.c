@@ -52,6 +52,8 @@ gsy_scope_ gsy_list_open(gsy_case *t, const char *label, size_t min, size_t max,
     list->flags = flags;
     scope.left = (uint32_t)(gsy_searching(t) ? random_length(t, min, max, enter_tree(t))
                                              : planned_length(t, planned, min, max));
+    if (!gsy_fast(t) && gsy_improvises(t, planned))
+        scope.left = (uint32_t)(min + gsy_scale(gsy_random(&t->random), GSY_MIN(max - min, 7) + 1));
     t->groups[t->depth] = NULL;
     gsy_descend(t, planned);
     t->groups[t->depth] = NULL;

@@ -53,8 +53,7 @@ static uint64_t random_rank(gsy_case *t, text_alphabet alphabet, uint64_t style,
 /* A fuzzer's bytes are read as UTF-8 where they are that. */
 static uint64_t input_rank(gsy_case *t, text_alphabet alphabet) {
     uint32_t point = 0;
-    size_t size =
-        t->input_left ? gsy_utf8_decode((const char *)t->input, t->input_left, &point) : 0;
+    size_t size = gsy_utf8_decode((const char *)t->input, t->input_left, &point);
     uint64_t rank = size && point ? rank_of_point(alphabet, point) : 0;
     bool fits = size && point_of_rank(alphabet, rank) == point;
     uint64_t bytes = gsy_read_input(t, fits ? size : 1);
@@ -69,7 +68,7 @@ static void draw_character(gsy_case *t, text_alphabet alphabet, uint64_t style, 
     const gsy_node *planned;
     gsy_node *node = gsy_follow(t, GSY_NODE_CHAR, NULL, &planned);
     node->max = alphabet.count - 1;
-    if (t->input)
+    if (t->input && t->input_left)
         node->value = input_rank(t, alphabet);
     else
         gsy_settle(t, node, planned);
@@ -105,8 +104,8 @@ char *gsy_text(gsy_case *t, const char *label, size_t min, size_t max) {
 }
 
 char *gsy_text_from(gsy_case *t, const char *label, const char *alphabet, size_t min, size_t max) {
-    if (!alphabet || !*alphabet) gsy_misuse(t, "gsy_text_from `%s`: the alphabet is empty", label);
-    size_t size = strlen(alphabet), count = 0;
+    size_t size = alphabet ? strlen(alphabet) : 0, count = 0;
+    if (!size) gsy_misuse(t, "gsy_text_from `%s`: the alphabet is empty", label);
     uint32_t *points = gsy_alloc(t, size * sizeof *points);
     for (size_t at = 0, length; alphabet[at]; at += length) {
         length = gsy_utf8_decode(alphabet + at, size - at, &points[count++]);

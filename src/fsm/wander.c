@@ -137,11 +137,17 @@ static bool may_go_on(const wanderer *walk) {
     return walk->fsm->current != walk->fsm->final && walk->taken < walk->limit;
 }
 
+/* A mutated plan may be longer than any walk. */
+static bool leaves_way_home(const wanderer *walk, const gsy_fsm_edge *edge) {
+    return !walk->t->counting || walk->taken + edge->to->distance[GSY_TO_FINAL] < walk->limit;
+}
+
 static void follow_planned_edges(wanderer *walk) {
     for (const gsy_node *planned; may_go_on(walk) && (planned = gsy_planned_step(walk->t));) {
         const gsy_state *state = walk->fsm->current;
         for (gsy_fsm_edge *edge = state->edges; edge < state->edges + state->edge_count; edge++)
-            if (edge->priority && edge->tally->name == planned->label && may_take(walk, edge))
+            if (edge->priority && edge->tally->name == planned->label &&
+                leaves_way_home(walk, edge) && may_take(walk, edge))
                 take_edge(walk, edge, planned);
     }
     walk->has_plan = false;

@@ -150,6 +150,7 @@ static void do_job(void) {
     const gsy_job *job = &channel->job;
     t->counting = job->counting;
     t->tracing = job->tracing;
+    t->in_search = job->kind == GSY_JOB_SEARCH;
     t->node_limit = job->node_limit ? GSY_MIN(job->node_limit, GSY_NODE_LIMIT) : GSY_NODE_LIMIT;
     t->after_step = watching_output && job->kind == GSY_JOB_REPLAY ? stop_if_sanitizer_spoke : NULL;
     if (job->kind == GSY_JOB_SEARCH)

@@ -53,7 +53,9 @@ static void run_prefix(gsy_case *t, gsy_program *program) {
     for (size_t i = 0; i < program->starts[0]; i++) {
         gsy_program_step *step = &program->steps[i];
         gsy_step_enter(t, step->node);
+        t->faultless = false;
         gsy_run_step(program, step);
+        t->faultless = true;
         if (step->call.command->ensure) step->call.command->ensure(t, program->state, &step->call);
         if (before) memcpy(before, program->state, size);
         gsy_call_update(&step->call, program->state);
@@ -64,17 +66,20 @@ static void run_prefix(gsy_case *t, gsy_program *program) {
 
 static bool has_rest(const gsy_program *program) { return program->starts[0] < program->count; }
 
+/* Faults fire in the real calls alone. */
 static void run_on_system(gsy_case *t, void *data) {
     gsy_program *program = data;
     gsy_system_start(program);
     run_prefix(t, program);
     if (!has_rest(program)) return;
     program->clock = 0;
+    t->faultless = false;
     gsy_run_threads(program);
     for (size_t i = gsy_tail_start(program); i < program->count; i++) {
         gsy_step_enter(t, program->steps[i].node);
         gsy_run_step(program, &program->steps[i]);
     }
+    t->faultless = true;
     if (!program->model->is_own_spec || program->model->invariants.count)
         gsy_judge_by_model(program);
 }
@@ -109,7 +114,6 @@ static void run_repeatedly(gsy_case *t, void *data) {
         gsy_run_deferred(t);
         gsy_arena_rewind(t, mark);
         t->faults = NULL;
-        t->faultless = false;
         t->record.aside_length = 0;
     }
 }

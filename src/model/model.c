@@ -8,6 +8,7 @@ enum { REFS_LIMIT = 1 << 16, THREAD_STEPS_LIMIT = 1000 };
 static void run_model(gsy_case *t, void *model) {
     gsy_program *program = t->program = gsy_alloc(t, sizeof *program);
     *program = (gsy_program){.t = t, .model = model, .refs = gsy_pool_new(t, "ref")};
+    t->faultless = true;
     gsy_generate_program(program);
     gsy_execute_program(program);
 }

@@ -87,7 +87,6 @@ void gsy_judge_by_replicas(gsy_program *program) {
                              .order = gsy_alloc(t, (count + 1) * sizeof *search.order),
                              .result = gsy_alloc(t, largest)};
     search.mark = gsy_arena_here(t);
-    t->faultless = true;
     bool tracing = t->tracing;
     gsy_ending ending = gsy_protect(t, search_replicas, &search);
     t->tracing = false;

@@ -134,6 +134,13 @@ static void save_failure(gsy_campaign *campaign, const gsy_tape *tape, gsy_notes
     free(text);
 }
 
+static void write_path_flag(FILE *out, const char *flag, const char *path) {
+    if (!path) return;
+    fprintf(out, "--%s ", flag);
+    gsy_write_shell_word(out, path);
+    fputc(' ', out);
+}
+
 static char *replay_command(const gsy_campaign *campaign, const char *file) {
     const gsy_settings *settings = campaign->settings;
     if (!settings->program) return NULL;
@@ -144,20 +151,23 @@ static char *replay_command(const gsy_campaign *campaign, const char *file) {
     fputs(settings->carried, out);
     if (file) {
         fputs(" --replay ", out);
+    } else if (settings->fuzz_input) {
+        fputs(settings->no_database ? " --no-db " : " ", out);
+        write_path_flag(out, "fuzz-input", settings->fuzz_input);
     } else {
         fprintf(out, " --seed %" PRIu64 "%s%s ", settings->seed,
                 settings->no_database ? " --no-db" : "",
                 settings->keep_going ? " --keep-going" : "");
         if (settings->shard) fprintf(out, "--shard %s ", settings->shard);
-        if (settings->known_path) {
-            fputs("--known ", out);
-            gsy_write_shell_word(out, settings->known_path);
-            fputc(' ', out);
-        }
+        write_path_flag(out, "known", settings->known_path);
+        write_path_flag(out, "corpus", settings->corpus);
+        /* Each job of a guided search learns by itself. */
+        if (settings->jobs > 1 && campaign->supervisor.t->guided)
+            fprintf(out, "--jobs %" PRIu64 " ", settings->jobs);
         if (campaign->cases_begun && (settings->cases || settings->search_seconds > 0))
             fprintf(out, "--cases %" PRIu64 " ", campaign->cases_begun);
-        if (*campaign->test->name == '-') fputs("-- ", out);
     }
+    if (!file && *campaign->test->name == '-') fputs("-- ", out);
     gsy_write_shell_word(out, file ? file : campaign->test->name);
     gsy_text_close(out);
     return text;

@@ -57,6 +57,7 @@ static void follow_switch(void *context, const gsy_moment *next, gsy_switch_reas
 static GSY_NORETURN_ void stop_for_deadlock(gsy_case *t, gsy_thread_error fault,
                                             const char *summary) {
     char message[GSY_MESSAGE_SIZE] = "";
+    t->faultless = true;
     FILE *out = fmemopen(message, sizeof message - 1, "w");
     if (!out) gsy_out_of_memory();
     fputs(summary, out);
@@ -130,7 +131,12 @@ static void plan_schedule(gsy_case *t, gsy_schedule *schedule) {
 static void search_schedule(gsy_case *t, gsy_schedule *schedule) {
     const gsy_options *options = &t->test->options;
     schedule->seed = gsy_mix(t->random);
-    if (!options->exhaustive) return;
+    /* A fuzzer's input must mean the same whatever ran before it. */
+    if (t->input) {
+        schedule->seed = gsy_hash(schedule->seed, gsy_read_input(t, 4));
+        gsy_forget_profile();
+    }
+    if (!options->exhaustive || t->input) return;
     if (options->isolate) gsy_misuse(t, ".exhaustive cannot be combined with .isolate");
     schedule->strategy = &gsy_exhaustive_strategy;
     if (attached.exploring && t->repeat) return;

@@ -77,8 +77,10 @@ int gsy_create_thread(gsy_thread *self, pthread_t *handle, const pthread_attr_t 
         slot++;
     if (slot == GSY_THREADS_MAX)
         gsy_raise_fault(GSY_FAULT_MISUSE, "a scheduled test may have at most 1024 threads at once");
+    gsy_shelter++;
     gsy_carrier *carrier = gsy_hire_carrier(gsy_current_back_end(), slot, stack_size,
                                             gsy_run_thread, &thread_slots[slot]);
+    gsy_shelter--;
     if (!carrier) gsy_raise_fault(GSY_FAULT_MISUSE, "the system refused another thread");
     thread_slots_used = GSY_MAX(thread_slots_used, slot + 1);
 

@@ -10,7 +10,8 @@ typedef struct {
 } lone_run;
 
 static void open_and_play(gsy_case *t, lone_run *run, const gsy_sim_system *system) {
-    run->sim = gsy_sim_open(t, system, run->scenario, (gsy_sim_manner){.keeps_trace = true});
+    run->sim = gsy_sim_open(t, system, run->scenario,
+                            (gsy_sim_manner){.keeps_trace = true, .faultless = true});
     gsy_sim_play(run->sim);
 }
 

@@ -86,7 +86,10 @@ static GSY_COLD void call_armed_node(gsy_sim_node *node, const gsy_sim_due *due)
     jmp_buf power_cut;
     node->sim->power_cut = &power_cut;
     if (_setjmp(power_cut)) {
+        gsy_case *t = node->sim->t;
         node->sim->running = NULL;
+        t->departures++;
+        t->lost_power = t->faultless = true;
         GSY_SIM_TRACE(node->sim, GSY_SIM_CRASH, node->id, GSY_SIM_NOBODY);
         gsy_sim_crash(node);
     } else {
@@ -110,11 +113,13 @@ void gsy_sim_hand_over(gsy_sim *sim, gsy_sim_due *due) {
     }
     if (GSY_UNLIKELY(sim->watched)) trace_due(sim, due);
     sim->running = node;
+    sim->t->faultless = sim->settling || sim->manner.faultless;
     if (GSY_UNLIKELY(node->armed))
         call_armed_node(node, due);
     else
         call_node(node, due);
     sim->running = NULL;
+    sim->t->faultless = true;
     if (GSY_LIKELY(due->kind != GSY_SIM_START)) gsy_sim_check_invariant(sim);
     sim->handling = NULL;
     gsy_sim_due_free(sim, due);

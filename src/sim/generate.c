@@ -256,6 +256,7 @@ static void draw_steps(sim_drawing *drawing, gsy_sim_front *front) {
 void gsy_sim_run_case(gsy_case *t, void *front) {
     sim_drawing drawing = {.draft = {.t = t, .front = front}};
     gsy_sim_draft *d = &drawing.draft;
+    t->faultless = true;
     if (d->front->given && gsy_searching(t)) t->exhausted = true;
     gsy_sim_places places = {.setup = t->record.next, .generated = !d->front->given};
     draw_conditions(d);

@@ -1,6 +1,8 @@
 /* One run, from its first node's start to its last check. */
 #include "sim/sim.h"
 
+#include "core/fault.h"
+
 #include <gainsay/history.h>
 
 #include <inttypes.h>
@@ -109,6 +111,8 @@ void gsy_sim_close(gsy_sim *sim) {
     sim->closed = true;
     gsy_sim_flush_notes(sim);
     gsy_sim_report_last_event(sim);
+    if (sim->manner.reports && gsy_any_fault_fired(sim->t))
+        gsy_epilogue(sim->t, "A scenario holds no FAULT, so keep the saved case instead.");
     sim->running = NULL;
     for (int id = 0; id < sim->node_count; id++) {
         gsy_sim_node *node = &sim->nodes[id];
@@ -133,14 +137,22 @@ static gsy_sim *play_once(gsy_case *t, const gsy_sim_system *system, const gsy_s
 
 gsy_sim *gsy_sim_play_in_case(gsy_case *t, const gsy_sim_system *system,
                               const gsy_scenario *scenario, const gsy_sim_places *places) {
-    gsy_sim_manner manner = {places, system->keep_trace || system->run_twice, t->tracing};
+    bool was_faultless = t->faultless;
+    gsy_sim_manner manner = {places, system->keep_trace || system->run_twice, t->tracing,
+                             places ? !places->generated : was_faultless};
     if (t->tracing) gsy_sim_report_scenario(t, scenario);
+    t->faultless = true;
     gsy_sim *sim = play_once(t, system, scenario, manner);
-    if (!system->run_twice) return sim;
-    gsy_sim_close(sim);
-    gsy_sim *again = play_once(t, system, scenario, (gsy_sim_manner){.keeps_trace = true});
-    gsy_sim_compare_traces(sim, again);
-    return again;
+    /* A second run would not meet the same faults. */
+    if (system->run_twice && !gsy_any_fault_fired(t)) {
+        gsy_sim *first = sim;
+        gsy_sim_close(first);
+        sim = play_once(t, system, scenario,
+                        (gsy_sim_manner){.keeps_trace = true, .faultless = true});
+        gsy_sim_compare_traces(first, sim);
+    }
+    t->faultless = was_faultless;
+    return sim;
 }
 
 void gsy_sim_accept(gsy_case *t, gsy_sim_system *ours, const gsy_sim_system *theirs,

@@ -135,6 +135,7 @@ enum { GSY_SIM_LAST_NOTES = 16 };
 typedef struct {
     const gsy_sim_places *places; /* NULL if the scenario is not on the tape */
     bool keeps_trace, reports;
+    bool faultless; /* no fault point fires, even in a node */
 } gsy_sim_manner;
 
 struct gsy_sim {

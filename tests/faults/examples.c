@@ -30,8 +30,9 @@ TEST(sqlite_survives_its_allocations_failing) {
     verdict run = judge(EXAMPLES "sqlite_faults --seed 1 --cases 300");
     assert_string_equal(run.status, "passed");
     assert_true(count_of(run, "allocation") > 300);
-    assert_string_equal(judge(EXAMPLES "sqlite_faults --seed 1 --cases 500 --sweep-faults").status,
-                        "passed");
+    assert_string_equal(
+        judge(EXAMPLES "sqlite_faults --seed 1 --cases 1000 --max-steps 3 --sweep-faults").status,
+        "passed");
 }
 
 int main(void) {

@@ -37,6 +37,15 @@ TEST(a_sweep_fails_each_point_once_and_ends) {
     assert_string_equal(read_file("points"), expected);
 }
 
+TEST(a_sweep_that_is_cut_short_or_empty_says_so) {
+    assert_contains(run_subject("swept --cases 40").reason, "no sweep was finished");
+    assert_passes("swept --cases 41");
+    assert_contains(run_subject("leaks --sweep-faults --keep-going --cases 50").out,
+                    "no case met a fault point");
+}
+
+TEST(a_property_knows_of_the_faults_in_its_machine) { assert_passes("outer"); }
+
 TEST(a_sweep_reaches_any_point) {
     assert_string_equal(run_subject("deep_point --sweep-faults").trace,
                         "FAULT: point (fault point 2718)");
@@ -77,10 +86,28 @@ TEST(power_loss_with_no_recovery_is_misuse) {
     assert_contains(run.err, "GSY_RECOVERY");
 }
 
+TEST(a_model_has_faults_only_in_its_real_calls) { assert_passes("only_in_calls"); }
+
+TEST(a_simulation_has_faults_only_in_its_nodes_and_forgives_a_crashed_write) {
+    assert_passes("only_in_nodes");
+    verdict run = run_subject("node_needs_memory");
+    assert_int_equal(run.steps, 1);
+    assert_contains(run.out, "FAULT: strdup");
+    assert_contains(run.out, "A scenario holds no FAULT");
+}
+
 TEST(allocations_fail_under_the_scheduler) {
-    verdict run = judge(BUILD_DIR "/tests/fault_threads --seed 3 --no-db");
+    verdict run = judge(BUILD_DIR "/tests/fault_threads --seed 3 --no-db locked_for_good");
     assert_string_equal(run.kind, "deadlock");
     assert_int_equal(occurrences(run.out, "FAULT: malloc"), 1);
+    assert_string_equal(judge(BUILD_DIR "/tests/fault_threads --seed 3 --no-db spared").status,
+                        "passed");
+}
+
+TEST(a_sweep_goes_on_to_other_schedules) {
+    for (int seed = 1; seed <= 5; seed++)
+        assert_string_equal(
+            judge(BUILD_DIR "/tests/fault_threads --seed %d --no-db swept", seed).kind, "check");
 }
 
 int main(void) {
@@ -89,6 +116,8 @@ int main(void) {
         cmocka_unit_test(a_fault_lasts_only_on_request),
         cmocka_unit_test(faults_fire_only_in_steps),
         cmocka_unit_test(a_sweep_fails_each_point_once_and_ends),
+        cmocka_unit_test(a_sweep_that_is_cut_short_or_empty_says_so),
+        cmocka_unit_test(a_property_knows_of_the_faults_in_its_machine),
         cmocka_unit_test(a_sweep_reaches_any_point),
         cmocka_unit_test(each_of_the_malloc_family_fails),
         cmocka_unit_test(an_unchecked_allocation_is_found),
@@ -98,7 +127,10 @@ int main(void) {
         cmocka_unit_test(power_loss_abandons_the_body_and_its_memory),
         cmocka_unit_test(recovery_can_lose_power_too),
         cmocka_unit_test(power_loss_with_no_recovery_is_misuse),
+        cmocka_unit_test(a_model_has_faults_only_in_its_real_calls),
+        cmocka_unit_test(a_simulation_has_faults_only_in_its_nodes_and_forgives_a_crashed_write),
         cmocka_unit_test(allocations_fail_under_the_scheduler),
+        cmocka_unit_test(a_sweep_goes_on_to_other_schedules),
     };
     program = "fault_subjects";
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,8 @@
 /* Tests for faults.c to run, with and without ASan. */
 #include <gainsay/faults.h>
+#include <gainsay/model.h>
+#include <gainsay/monitor.h>
+#include <gainsay/sim.h>
 
 #include <errno.h>
 #include <malloc.h>
@@ -37,6 +40,14 @@ GSY_RULE(only_in_steps, work) {
     bool fired = gsy_fault("step");
     GSY_CHECK_EQ(t, gsy_fault_fired(t), fired);
     gsy_sometimes(t, "fired", fired);
+}
+
+GSY_MACHINE(inner, int, .nested = true, .max_steps = 5);
+GSY_RULE(inner, work) { *self += gsy_fault("inner"); }
+GSY_TEST(outer, .cases = 500) {
+    int faults = 0;
+    GSY_RUN(t, inner, &faults);
+    GSY_CHECK_EQ(t, gsy_fault_fired(t), faults > 0);
 }
 
 GSY_TEST(swept, .sweep_faults = true) {
@@ -105,6 +116,7 @@ GSY_TEST(engine_is_spared, .cases = 2000) {
         }
         gsy_alloc(t, 1 << 18);
         gsy_label(t, "label");
+        gsy_spec_free(gsy_all(gsy_item_true()));
         gsy_note(t, "%5000d", 1);
     }
     GSY_CHECK(t, !gsy_fault_fired(t));
@@ -167,6 +179,74 @@ GSY_RECOVERY(loses_power_twice) {
 
 GSY_MACHINE(has_no_recovery, int);
 GSY_RULE(has_no_recovery, work) { gsy_lose_power(); }
+
+/* ---- Models and simulations */
+
+static void expect_no_fault(gsy_case *t) { GSY_CHECK(t, !gsy_fault("a check")); }
+
+GSY_MODEL(only_in_calls, int, gsy_none, .threads = 2, .repeats = 1, .cases = 100);
+GSY_COMMAND(only_in_calls, work, int, int) { gsy_sometimes(t, "fired", gsy_fault("call")); }
+GSY_GENERATE(only_in_calls, work) { expect_no_fault(t); }
+GSY_UPDATE(only_in_calls, work) { *model += gsy_fault("the model"); }
+GSY_ENSURE(only_in_calls, work) {
+    expect_no_fault(t);
+    GSY_CHECK_EQ(t, *model, 0);
+}
+
+static void start_node(gsy_sim *sim, void *self) { (void)sim, (void)self; }
+
+static void serve(gsy_sim *sim, void *self, uint64_t request, const char *bytes, size_t size) {
+    (void)self;
+    char *copy = NULL;
+    GSY_FAILING_ALLOCATIONS(gsy_sim_case(sim)) {
+        copy = strdup(bytes);
+        if (copy) gsy_sim_write(sim, "file", 0, copy, size);
+    }
+    GSY_CHECK(gsy_sim_case(sim), copy || !gsy_sim_data(sim));
+    if (copy)
+        gsy_sim_answer(sim, request, "ok", 2);
+    else
+        gsy_sim_refuse(sim, request);
+    free(copy);
+}
+
+static void refuse_on_fault(gsy_sim *sim, void *self, uint64_t request, const char *bytes,
+                            size_t size) {
+    void *memory = malloc(1);
+    GSY_CHECK(gsy_sim_case(sim), memory);
+    free(memory);
+    if (gsy_fault("node"))
+        gsy_sim_refuse(sim, request);
+    else
+        serve(sim, self, request, bytes, size);
+}
+
+static size_t draw_word(gsy_case *t, char *bytes, size_t room, void *data) {
+    (void)data;
+    expect_no_fault(t);
+    return (size_t)snprintf(bytes, room, "word");
+}
+
+static void check_calmly(gsy_case *t, gsy_sim *sim) {
+    (void)sim;
+    expect_no_fault(t);
+}
+
+static void observe_calmly(gsy_case *t, gsy_sim *sim, const gsy_sim_event *event) {
+    (void)event;
+    check_calmly(t, sim);
+}
+
+#define CLUSTER(...) \
+    GSY_INIT(gsy_sim_system, .start = start_node, .draw_command = draw_word, __VA_ARGS__)
+
+GSY_SIM(only_in_nodes,
+        CLUSTER(.command = refuse_on_fault, .setup = check_calmly, .invariant = check_calmly,
+                .finish = check_calmly, .observe = observe_calmly, .run_twice = true,
+                .settle_ms = 100, .probe = "probe"),
+        .cases = 200, .lasting_faults = true);
+
+GSY_SIM(node_needs_memory, CLUSTER(.command = serve, .data = "strict"));
 
 /* NOLINTEND(clang-analyzer-unix.Malloc) */
 

@@ -26,4 +26,30 @@ GSY_TEST(locked_for_good, .scheduled = true) {
         pthread_join(threads[i], NULL);
 }
 
+static void *count_after_fault(void *count) {
+    if (gsy_fault("point"))
+        ++*(int *)count;
+    else
+        __atomic_add_fetch((int *)count, 1, __ATOMIC_SEQ_CST);
+    return NULL;
+}
+
+static int count_on_two_threads(void) {
+    int count = 0;
+    pthread_t threads[2];
+    for (size_t i = 0; i < 2; i++)
+        pthread_create(&threads[i], NULL, count_after_fault, &count);
+    for (size_t i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+    return count;
+}
+
+GSY_TEST(swept, .scheduled = true, .sweep_faults = true) {
+    GSY_CHECK_EQ(t, count_on_two_threads(), 2);
+}
+
+GSY_TEST(spared, .scheduled = true, .isolate = true, .cases = 30) {
+    GSY_FAILING_ALLOCATIONS(t) { count_on_two_threads(); }
+}
+
 int main(int argc, char **argv) { return gsy_main(argc, argv); }

@@ -59,6 +59,19 @@ TEST(scores_are_climbed) {
     assert_contains(judge(SCORED " bounded --seed 1").out, "best score: 999\n");
 }
 
+TEST(a_loop_that_draws_until_it_is_content_ends) {
+    enter_scratch();
+    assert_string_equal(judge(SCORED " redraws --seed 1").status, "passed");
+    assert_string_equal(judge(SCORED " redraws --fuzz-input /dev/null").status, "passed");
+}
+
+TEST(a_mutated_walk_keeps_steps_for_its_way_home) {
+    enter_scratch();
+    verdict run = judge(SCORED " long_walk --seed 1");
+    assert_contains(run.out, "best score: 99\n");
+    assert_int_equal(occurrences(run.out, "discarded"), 0);
+}
+
 TEST(a_corpus_carries_the_search_on) {
     enter_scratch();
     long long first = judge(COVERED " table --seed 1 --cases 200000 --corpus kept").cases;
@@ -96,6 +109,7 @@ TEST(a_fuzzers_input_is_run_and_shrunk) {
     shell("printf '0\\1.\\0.\\125\\036\\355\\136\\0.\\102\\356\\377\\300\\0.\\025\\241\\333\\015' "
           ">crash");
     assert_string_equal(judge(UNGUIDED " --fuzz-input crash").trace, dialled);
+    assert_contains(shell(UNGUIDED " --fuzz-input crash").out, " --fuzz-input crash dialling\n");
     verdict run = judge(UNGUIDED " --fuzz-input /dev/null");
     assert_int_equal(run.cases, 1);
     assert_contains(judge(UNGUIDED " --fuzz-input missing").err, "missing: No such file");
@@ -110,6 +124,8 @@ int main(void) {
         cmocka_unit_test(operands_are_substituted),
         cmocka_unit_test(mutated_cases_are_valid_and_the_same_for_a_seed),
         cmocka_unit_test(scores_are_climbed),
+        cmocka_unit_test(a_loop_that_draws_until_it_is_content_ends),
+        cmocka_unit_test(a_mutated_walk_keeps_steps_for_its_way_home),
         cmocka_unit_test(a_corpus_carries_the_search_on),
         cmocka_unit_test(stored_cases_run_first_even_with_no_guidance),
         cmocka_unit_test(a_corpus_that_cannot_be_saved_says_so),
