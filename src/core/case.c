@@ -171,6 +171,7 @@ static void run_case(gsy_case *t) {
     gsy_doing(t, GSY_IN_BODY, 0);
     t->depth = t->calm_depth = t->tree_depth = t->cursors[0] = 0;
     t->thread = pthread_self();
+    t->forks = gsy_forks;
     t->landing = NULL;
     t->thrower = NULL;
     t->thrown = GSY_RETURNED;

@@ -195,6 +195,7 @@ struct gsy_case {
     size_t length_cap, tree_budget, tree_start;
     uint32_t tree_depth, calm_depth, earned;
     pthread_t thread;
+    unsigned forks; /* gsy_forks of the process that runs the case */
     jmp_buf *landing;
     gsy_thrower_ *thrower;       /* set while a C++ body runs, with no landing inside it */
     gsy_ending thrown;           /* what that body is being unwound for */

@@ -113,8 +113,12 @@ static void lock_faults(gsy_case *t) {
         sched_yield();
 }
 
+/* A forked child shares the case, but not the memory that the faults are counted in. */
+static bool is_in_child(const gsy_case *t) { return gsy_forks != t->forks; }
+
 static bool meet_fault_point(gsy_case *t, const char *kind, const char *name) {
-    if (t->record.verdict != GSY_CASE_RUNNING || t->probing || t->faultless) return false;
+    if (t->record.verdict != GSY_CASE_RUNNING || t->probing || t->faultless || is_in_child(t))
+        return false;
     lock_faults(t);
     gsy_shelter++;
     bool fires = decide_fault(t, kind, name);
@@ -140,7 +144,7 @@ bool gsy_allocation_fails_(uint64_t ticket, const char *function) {
 }
 
 bool gsy_fault_fired(gsy_case *t) {
-    if (!t->faults) return false;
+    if (!t->faults || is_in_child(t)) return false;
     if (t->record.place.activity == GSY_IN_BODY && !t->record.entered) return t->faults->fired;
     lock_faults(t);
     bool fired = faults_of_step(t, gsy_current_step(t))->fired;

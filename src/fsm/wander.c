@@ -103,7 +103,9 @@ static gsy_fsm_edge *choose_edge(wanderer *walk) {
     gsy_fsm_edge *edge = NULL;
     if (walk->rejections >= WANDER_PATIENCE && gsy_random(random) % 2)
         return draw_edge(walk, prefer_none);
-    if (fsm->favours_unvisited && walk->budget) edge = draw_unvisited_edge(walk);
+    /* A fuzzer's input and the runs of a sweep must not depend on earlier cases. */
+    if (fsm->favours_unvisited && walk->budget && !walk->t->input && !walk->t->sweeps)
+        edge = draw_unvisited_edge(walk);
     if (!edge && walk->taken < walk->budget) edge = draw_affordable_edge(walk);
     /* What lifts a guard on the way home may lie on a detour. */
     if (!edge && !(walk->is_thwarted && gsy_random(random) % 4 == 0))

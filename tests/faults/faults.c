@@ -29,6 +29,8 @@ TEST(a_fault_lasts_only_on_request) {
 
 TEST(faults_fire_only_in_steps) { assert_passes("only_in_steps --cases 500"); }
 
+TEST(a_forked_child_has_no_faults) { assert_passes("forks"); }
+
 TEST(a_sweep_fails_each_point_once_and_ends) {
     assert_int_equal(run_subject("swept").cases, 41);
     const char *expected = "";
@@ -45,6 +47,12 @@ TEST(a_sweep_that_is_cut_short_or_empty_says_so) {
 }
 
 TEST(a_property_knows_of_the_faults_in_its_machine) { assert_passes("outer"); }
+
+TEST(a_sweep_repeats_a_walk_that_would_be_steered) {
+    assert_passes("steered --cases 2");
+    const char *actions = read_file("actions");
+    assert_int_equal(actions[0], actions[1]);
+}
 
 TEST(a_sweep_reaches_any_point) {
     assert_string_equal(run_subject("deep_point --sweep-faults").trace,
@@ -115,9 +123,11 @@ int main(void) {
         cmocka_unit_test(faults_shrink_to_the_fewest_and_replay),
         cmocka_unit_test(a_fault_lasts_only_on_request),
         cmocka_unit_test(faults_fire_only_in_steps),
+        cmocka_unit_test(a_forked_child_has_no_faults),
         cmocka_unit_test(a_sweep_fails_each_point_once_and_ends),
         cmocka_unit_test(a_sweep_that_is_cut_short_or_empty_says_so),
         cmocka_unit_test(a_property_knows_of_the_faults_in_its_machine),
+        cmocka_unit_test(a_sweep_repeats_a_walk_that_would_be_steered),
         cmocka_unit_test(a_sweep_reaches_any_point),
         cmocka_unit_test(each_of_the_malloc_family_fails),
         cmocka_unit_test(an_unchecked_allocation_is_found),

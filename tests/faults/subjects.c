@@ -1,5 +1,6 @@
 /* Tests for faults.c to run, with and without ASan. */
 #include <gainsay/faults.h>
+#include <gainsay/fsm.h>
 #include <gainsay/model.h>
 #include <gainsay/monitor.h>
 #include <gainsay/sim.h>
@@ -9,6 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 /* NOLINTBEGIN(clang-analyzer-unix.Malloc): they leak on purpose */
 
@@ -40,6 +43,15 @@ GSY_RULE(only_in_steps, work) {
     bool fired = gsy_fault("step");
     GSY_CHECK_EQ(t, gsy_fault_fired(t), fired);
     gsy_sometimes(t, "fired", fired);
+}
+
+GSY_TEST(forks, .cases = 30) {
+    int status = 1;
+    pid_t child = fork();
+    if (!child) _exit(gsy_fault("child"));
+    waitpid(child, &status, 0);
+    GSY_CHECK(t, status == 0 && !gsy_fault_fired(t));
+    gsy_sometimes(t, "fired", gsy_fault("parent"));
 }
 
 GSY_MACHINE(inner, int, .nested = true, .max_steps = 5);
@@ -250,4 +262,30 @@ GSY_SIM(node_needs_memory, CLUSTER(.command = serve, .data = "strict"));
 
 /* NOLINTEND(clang-analyzer-unix.Malloc) */
 
-int main(int argc, char **argv) { return gsy_main(argc, argv); }
+/* ---- A graph whose one step is a fault point, by either of two actions */
+
+static void log_action(gsy_case *t, void *self, void *name) {
+    (void)t, (void)self;
+    FILE *log = fopen("actions", "a");
+    fputs(name, log);
+    fclose(log);
+    gsy_fault("action");
+}
+
+static gsy_test *steered_graph(void) {
+    gsy_fsm *fsm = gsy_fsm_new("steered", 1, &GSY_INIT(gsy_options, .sweep_faults = true));
+    gsy_state *start =
+        gsy_fsm_state(fsm, "start", &GSY_INIT(gsy_state_options, .kind = GSY_STATE_INITIAL));
+    gsy_fsm_state(fsm, "end", &GSY_INIT(gsy_state_options, .kind = GSY_STATE_FINAL));
+    gsy_fsm_action(fsm, "a", NULL, log_action, "a");
+    gsy_fsm_action(fsm, "b", NULL, log_action, "b");
+    gsy_state_transition(start, "a", "end", 1);
+    gsy_state_transition(start, "b", "end", 1);
+    gsy_fsm_favour_unvisited(fsm, true);
+    return gsy_fsm_test(fsm);
+}
+
+int main(int argc, char **argv) {
+    gsy_register(steered_graph());
+    return gsy_main(argc, argv);
+}
