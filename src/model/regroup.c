@@ -65,14 +65,32 @@ static bool try_thinning(gsy_shrinker *s, thread_layout *layout, size_t thread) 
     return false;
 }
 
-/* A call that races with another often races with itself, and that is the plainer report. */
-static bool try_mirroring(gsy_shrinker *s, size_t thread, size_t other) {
+static void erase_prefix(gsy_tape *draft, size_t list) {
+    for (size_t at = list; at--;)
+        if (draft->nodes[at].kind == GSY_NODE_STEP && !draft->nodes[at].depth)
+            gsy_erase_subtree(draft, at);
+}
+
+/* A call that races with another often races with itself, and that is the plainer report. It may
+ * then need no tail to show, nor a prefix. */
+static bool try_mirroring(gsy_shrinker *s, const thread_layout *layout, size_t thread,
+                          size_t other) {
+    enum { WHOLE, NO_TAIL, NO_PREFIX };
     const gsy_tape *best = &s->best;
     size_t end = gsy_tape_end(best, thread), length = gsy_tape_end(best, other) - other;
-    if (length >= end - thread) return false;
-    gsy_tape_erase(gsy_draft(s), thread, end);
-    gsy_tape_insert(&s->draft, thread, &best->nodes[other], length, best->nodes[other].depth);
-    return try_regrouped(s);
+    if (!gsy_compare_subtrees(best, thread, other)) return false;
+    for (int cut = NO_PREFIX; cut >= WHOLE; cut--) {
+        gsy_tape *draft = gsy_draft(s);
+        if (cut >= NO_TAIL)
+            gsy_tape_erase(draft, layout->tail + 1, gsy_tape_end(best, layout->tail));
+        gsy_tape_erase(draft, thread, end);
+        gsy_tape_insert(draft, thread, &best->nodes[other], length, best->nodes[other].depth);
+        if (cut >= NO_PREFIX) erase_prefix(draft, layout->list);
+        bool shorter = gsy_tape_steps(draft, draft->length) < gsy_tape_steps(best, best->length) ||
+                       draft->length < best->length;
+        if (shorter && try_regrouped(s)) return true;
+    }
+    return false;
 }
 
 static bool try_regrouping(gsy_shrinker *s, thread_layout *layout) {
@@ -81,8 +99,8 @@ static bool try_regrouping(gsy_shrinker *s, thread_layout *layout) {
     for (size_t i = 0; i < layout->threads.count; i++)
         if (try_thinning(s, layout, layout->threads.at[i])) return true;
     const size_t *threads = layout->threads.at;
-    return layout->threads.count == 2 &&
-           (try_mirroring(s, threads[0], threads[1]) || try_mirroring(s, threads[1], threads[0]));
+    return layout->threads.count == 2 && (try_mirroring(s, layout, threads[0], threads[1]) ||
+                                          try_mirroring(s, layout, threads[1], threads[0]));
 }
 
 void gsy_regroup_threads(gsy_shrinker *s) {
