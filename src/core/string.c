@@ -107,7 +107,7 @@ char *gsy_text_from(gsy_case *t, const char *label, const char *alphabet, size_t
     size_t size = alphabet ? strlen(alphabet) : 0, count = 0;
     if (!size) gsy_misuse(t, "gsy_text_from `%s`: the alphabet is empty", label);
     uint32_t *points = gsy_alloc(t, size * sizeof *points);
-    for (size_t at = 0, length; alphabet[at]; at += length) {
+    for (size_t at = 0, length; at < size; at += length) {
         length = gsy_utf8_decode(alphabet + at, size - at, &points[count++]);
         if (!length)
             gsy_misuse(t, "gsy_text_from `%s`: byte %zu of the alphabet is not UTF-8", label, at);

@@ -10,7 +10,7 @@ typedef struct {
     uint64_t *random;
 } mutation;
 
-enum { PICK_TRIES = 8 };
+enum { PICK_TRIES = 8, ENDING_STEPS = 4 };
 
 static uint64_t random_below(const mutation *edit, uint64_t count) {
     return gsy_scale(gsy_random(edit->random), count);
@@ -102,7 +102,7 @@ static void replace_ending(const mutation *edit) {
         start = dropped ? at : end;
     }
     gsy_tape_erase(tape, start, end);
-    insert_nodes(tape, start, step, end_of_units(edit->donor, from, 2 * GSY_SPARE_STEPS) - from);
+    insert_nodes(tape, start, step, end_of_units(edit->donor, from, ENDING_STEPS) - from);
 }
 
 static void delete_units(const mutation *edit) {
