@@ -234,7 +234,8 @@ GSY_API void gsy_attach(gsy_case *t, const char *extension, const char *format, 
     GSY_PRINTF_(3, 4);
 
 /* Whether the three calls above have any effect in this run. Use it to skip costly formatting, but
- * draw and check the same either way. */
+ * draw and check the same either way. Where that formatting would move a switch of threads or a
+ * fault, and so change how the case ends, it is false in the final run too. */
 GSY_API bool gsy_tracing(const gsy_case *t);
 
 /* The summary shows the share of cases that had each label. */

@@ -73,7 +73,7 @@ struct gsy_case {
     gsy_capacity capacity;
     gsy_mode mode;
     bool starts_large; /* the first cases are not kept small */
-    bool tracing;
+    bool tracing, hides_tracing;
     bool lacks_threads; /* that the program had started before this worker was forked */
     bool in_search;     /* even a replay is then part of one: a mutated tape, or a second look */
     bool may_repeat;    /* the search may make the same draws again, whatever ran between */

@@ -3,7 +3,11 @@
 
 #include <string.h>
 
-bool gsy_tracing(const gsy_case *t) { return t->tracing; }
+bool gsy_tracing(const gsy_case *t) {
+    if (!t->tracing || t->hides_tracing) return false;
+    __atomic_store_n(&((gsy_case *)t)->record.asks_about_tracing, true, __ATOMIC_RELAXED);
+    return true;
+}
 
 static GSY_PRINTF_(4, 0) void add_note(gsy_case *t, gsy_note_kind kind, uint32_t name,
                                        const char *format, va_list arguments) {

@@ -60,8 +60,10 @@ typedef struct {
     /* While the test itself may be at fault for a failure, the name that says why; otherwise 0.
      * Such a case is discarded, with that as a doubt. A data race is a failure all the same. */
     uint16_t excuse;
-    uint64_t state;  /* see gsy_mark_state */
-    uint64_t reruns; /* executions beyond the first that fronts have made within cases */
+    uint64_t state;          /* see gsy_mark_state */
+    uint64_t reruns;         /* executions beyond the first that fronts have made within cases */
+    uint64_t learning_ns;    /* that cases have spent on learning, which a budget need not count */
+    bool asks_about_tracing; /* some traced case has called gsy_tracing */
 
     /* The first failure. Failures of one kind with the same site are the same bug. */
     uint32_t kind, failed_step, frame_count;

@@ -35,6 +35,7 @@ typedef struct {
     size_t node_limit;       /* or 0 */
     bool fresh, fresh_after; /* start in a new process; leave none behind */
     bool tracing;            /* keep notes and standard output; needs both of the above */
+    bool hides_tracing;      /* from the test, for which gsy_tracing is then false */
     uint64_t patience_ms;    /* give up after this long with no progress; 0 for never */
     bool seeks_hang;    /* a layer that judges hangs may do so early: the verdict will be checked */
     bool is_timed;      /* its budget is time, so slow cases are not spent on small ones */

@@ -262,6 +262,7 @@ static void do_job(void) {
     t->spoils_process = false;
     t->counting = job->counting;
     t->tracing = job->tracing;
+    t->hides_tracing = job->hides_tracing;
     t->in_search = job->kind == GSY_JOB_SEARCH;
     t->node_limit = GSY_MIN(job->node_limit ? job->node_limit : SIZE_MAX, work.capacity.nodes);
     /* Only the step tells Valgrind's errors apart. */

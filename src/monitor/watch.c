@@ -122,7 +122,7 @@ gsy_monitor *gsy_watch_monitor(gsy_case *t, const char *name, gsy_monitor *monit
     monitor->log = gsy_alloc(t, sizeof *monitor->log);
     monitor->test_case = t;
     monitor->judge = judge_for_test;
-    monitor->quiet = !gsy_tracing(t);
+    monitor->quiet = !t->tracing;
     gsy_defer(t, conclude_with_case, monitor);
     if (monitor->options.strict && monitor->options.sometimes)
         gsy_monitor_refuse_(monitor, ".strict means nothing with .sometimes, which fails no case");

@@ -25,15 +25,21 @@ gsy_budget gsy_budget_of(const gsy_campaign *campaign) {
     return (gsy_budget){GSY_MIN(cases - 1, UINT64_MAX / 2) + 1, time_ns, time_ns, !cases, 0};
 }
 
-bool gsy_is_out_of_time(const gsy_budget *budget, gsy_effort effort) {
+/* What a search learns once is paid for on top of its time, but at most doubles its longest. */
+static uint64_t time_spent(const gsy_budget *budget, gsy_effort effort) {
     uint64_t spent_ns = gsy_now_ns() - budget->started_ns;
+    return spent_ns - GSY_MIN(GSY_MIN(effort.learning_ns, budget->longest_ns), spent_ns);
+}
+
+bool gsy_is_out_of_time(const gsy_budget *budget, gsy_effort effort) {
+    uint64_t spent_ns = time_spent(budget, effort);
     if (spent_ns < budget->time_ns) return false;
     return spent_ns >= budget->longest_ns || effort.attempts >= (effort.varies ? LEAST_CASES : 1);
 }
 
 void gsy_doubt_effort(gsy_campaign *campaign, const gsy_budget *budget, gsy_effort effort) {
     gsy_result *result = campaign->result;
-    uint64_t spent_ns = gsy_now_ns() - budget->started_ns;
+    uint64_t spent_ns = time_spent(budget, effort);
     uint64_t share = budget->cases / campaign->settings->shard_count;
     if (spent_ns >= budget->time_ns && effort.varies && !effort.is_exhausted && result->cases &&
         result->cases < GSY_MIN(HANDFUL_OF_CASES, share))

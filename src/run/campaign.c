@@ -30,17 +30,6 @@ bool gsy_survives(gsy_campaign *campaign, gsy_execution *execution) {
     return !campaign->over && execution->verdict != GSY_CASE_RUNNING;
 }
 
-void gsy_replay_traced(gsy_campaign *campaign, const gsy_tape *plan, gsy_mode mode,
-                       gsy_execution *execution) {
-    gsy_job job = {.kind = GSY_JOB_REPLAY,
-                   .plan = plan,
-                   .mode = mode,
-                   .fresh = true,
-                   .fresh_after = true,
-                   .tracing = true};
-    gsy_supervise(&campaign->supervisor, &job, execution);
-}
-
 static bool until_interrupted(void *unused) {
     (void)unused;
     return !gsy_interrupts();

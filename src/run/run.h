@@ -103,7 +103,9 @@ uint64_t gsy_runs_so_far(const gsy_campaign *campaign); /* by its own supervisor
 /* Whether the campaign can go on after this execution; if not, it has been dealt with. */
 bool gsy_survives(gsy_campaign *campaign, gsy_execution *execution);
 
-/* Runs a plan once in a process of its own, keeping its notes and output. */
+/* ---- traced.c */
+
+/* Runs a plan in a process of its own, keeping its notes and output. */
 void gsy_replay_traced(gsy_campaign *campaign, const gsy_tape *plan, gsy_mode mode,
                        gsy_execution *execution);
 
@@ -135,6 +137,7 @@ typedef struct {
 /* What all the jobs of a search have done. */
 typedef struct {
     uint64_t jobs, attempts, skipped, skipped_ns;
+    uint64_t learning_ns; /* the most that one of them has spent so; see gsy_record */
     bool varies, is_exhausted;
 } gsy_effort;
 

@@ -31,6 +31,7 @@ static gsy_effort effort_of(const case_search *search) {
     for (size_t i = 0; i < search->lane_count; i++) {
         const gsy_supervisor *supervisor = search->lanes[i].supervisor;
         effort.attempts += supervisor->channel->cases + supervisor->channel->discarded;
+        effort.learning_ns = GSY_MAX(effort.learning_ns, supervisor->t->record.learning_ns);
         effort.varies |= supervisor->channel->has_drawn;
         effort.is_exhausted |= supervisor->channel->search.is_exhausted;
     }

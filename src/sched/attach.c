@@ -337,6 +337,7 @@ static void run_scheduled(gsy_case *t, gsy_body *body, void *data) {
     if (!explored && schedule.stepped == watch_statics) keep_next_case_fresh(t);
     if (explored || gsy_this_run.profiling || scheduled_case.has_learnt) gsy_save_learning();
     if (t->counting) report_schedule(t, &result);
+    if (t->counting) t->record.learning_ns += result.learning_ns;
     if (scheduled_case.ending != GSY_RETURNED) gsy_leave(t, scheduled_case.ending);
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     const void *lock, *site;
     uint32_t thread, depth;
+    uint32_t next;       /* in its chain: an index plus one, or 0 */
     uint32_t real_depth; /* how often libc has it locked too; see real_locks.c */
     uint8_t kind;        /* a gsy_sync_kind */
     bool shared;

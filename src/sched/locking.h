@@ -6,29 +6,49 @@
 #include "sched/layout.h"
 #include "sched/order.h"
 
-/* No address is left behind, where it would hide a leak from a checker. */
-static inline void gsy_remove_hold(gsy_hold *hold) {
-    *hold = gsy_this_run.holds[--gsy_this_run.hold_count];
-    gsy_this_run.holds[gsy_this_run.hold_count].lock = NULL;
+/* The holds of one lock are in one chain, among few others, in an order that no address affects. */
+static inline uint32_t *gsy_chain_of(const void *lock) {
+    return &gsy_this_run.hold_chains[(uintptr_t)lock * UINT64_C(0x9e3779b97f4a7c15) >>
+                                     (64 - GSY_HOLD_CHAIN_BITS)];
 }
 
-static inline gsy_hold *gsy_find_hold(const void *lock, size_t from) {
-    for (size_t i = from; i < gsy_this_run.hold_count; i++)
-        if (gsy_this_run.holds[i].lock == lock) return &gsy_this_run.holds[i];
-    return NULL;
+static inline uint32_t *gsy_link_to(const gsy_hold *hold) {
+    uint32_t *link = gsy_chain_of(hold->lock);
+    while (&gsy_this_run.holds[*link - 1] != hold)
+        link = &gsy_this_run.holds[*link - 1].next;
+    return link;
+}
+
+/* No address is left behind, where it would hide a leak from a checker. */
+static inline void gsy_remove_hold(gsy_hold *hold) {
+    gsy_hold *last = &gsy_this_run.holds[--gsy_this_run.hold_count];
+    *gsy_link_to(hold) = hold->next;
+    if (hold != last) {
+        *gsy_link_to(last) = (uint32_t)(hold - gsy_this_run.holds) + 1;
+        *hold = *last;
+    }
+    last->lock = NULL;
+}
+
+/* The earliest, or the next after another. */
+static inline gsy_hold *gsy_find_hold(const void *lock, const gsy_hold *after) {
+    uint32_t at = after ? after->next : *gsy_chain_of(lock);
+    while (at && gsy_this_run.holds[at - 1].lock != lock)
+        at = gsy_this_run.holds[at - 1].next;
+    return at ? &gsy_this_run.holds[at - 1] : NULL;
 }
 
 static inline gsy_hold *gsy_own_hold(const gsy_thread *self, const void *lock) {
-    for (size_t i = gsy_this_run.hold_count; i-- > 0;)
-        if (gsy_this_run.holds[i].lock == lock && gsy_this_run.holds[i].thread == self->number)
-            return &gsy_this_run.holds[i];
-    return NULL;
+    gsy_hold *hold = gsy_find_hold(lock, NULL);
+    while (hold && hold->thread != self->number)
+        hold = gsy_find_hold(lock, hold);
+    return hold;
 }
 
 /* The first, unless the lock has been overwritten since: a thread may leave one held in a frame
  * that has returned, or in memory that it has freed. */
 static inline gsy_hold *gsy_current_hold(gsy_sync_kind kind, const void *lock) {
-    gsy_hold *hold = gsy_find_hold(lock, 0);
+    gsy_hold *hold = gsy_find_hold(lock, NULL);
     if (!hold || (hold->kind == kind && gsy_is_marked(kind, lock))) return hold;
     gsy_drop_holds(lock);
     return NULL;
@@ -85,7 +105,7 @@ static inline void gsy_release_hold(gsy_hold *hold) {
     if (hold->depth) return;
     gsy_release(gsy_self, shared ? gsy_readers_of(lock) : lock);
     gsy_remove_hold(hold);
-    if (!shared || !gsy_find_hold(lock, 0)) gsy_set_mark(kind, lock, false);
+    if (!shared || !gsy_find_hold(lock, NULL)) gsy_set_mark(kind, lock, false);
 }
 
 #endif

@@ -9,7 +9,7 @@ static bool has_holder_ended(const gsy_hold *hold) {
 }
 
 static bool mutex_admits(const gsy_thread *thread) {
-    const gsy_hold *hold = gsy_find_hold(thread->next.object, 0);
+    const gsy_hold *hold = gsy_find_hold(thread->next.object, NULL);
     if (!hold) return true;
     return hold->thread == thread->number ? hold->recursive
                                           : hold->robust && has_holder_ended(hold);
@@ -46,7 +46,7 @@ static int acquire_mutex(gsy_thread *self, gsy_operation operation, pthread_mute
     int traits = gsy_mutex_traits(mutex);
     if (traits & GSY_MUTEX_PROTECTS && !can_reach_ceiling(self, mutex)) return EINVAL;
     bool orphaned =
-        traits & GSY_MUTEX_ROBUST && gsy_find_hold(mutex, 0) && !gsy_own_hold(self, mutex);
+        traits & GSY_MUTEX_ROBUST && gsy_find_hold(mutex, NULL) && !gsy_own_hold(self, mutex);
     if (orphaned) {
         gsy_drop_holds(mutex);
         gsy_hide_past(self);

@@ -89,6 +89,10 @@ void gsy_time_refusal(void) {
 void gsy_watch_refusal(const gsy_thread *self) {
     bool is_ending = gsy_this_run.refusals == GSY_REFUSALS_MAX &&
                      gsy_this_run.turn_end - gsy_this_run.result.points < SURVEYED_POINTS;
-    if ((is_ending || gsy_this_run.cut_at) && !is_endless_site(self->next.site))
-        gsy_all_runs.endless_sites[gsy_all_runs.endless_count++] = self->next.site;
+    if (!(is_ending || gsy_this_run.cut_at) || is_endless_site(self->next.site)) return;
+    gsy_all_runs.endless_sites[gsy_all_runs.endless_count++] = self->next.site;
+    if (!gsy_this_run.refused_since_ns) return;
+    uint64_t now = gsy_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    gsy_this_run.result.learning_ns += now - gsy_this_run.refused_since_ns;
+    gsy_this_run.refused_since_ns = now;
 }

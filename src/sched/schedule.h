@@ -125,6 +125,7 @@ typedef struct {
 
 typedef struct {
     uint64_t points;
+    uint64_t learning_ns; /* spent on finding that loops are endless; see refusal.c */
     uint32_t threads, departures, preemptions;
     uint32_t abandoned; /* threads that were still there when the run ended */
     bool spoiled;       /* code may count on a thread that has been stopped where it stood */

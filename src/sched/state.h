@@ -14,7 +14,7 @@
 #include <limits.h>
 
 enum { GSY_BACK_ENDS = 2, GSY_REFUSALS_MAX = 3, GSY_ENDLESS_SITES_MAX = 256 };
-enum { GSY_INSIDE_FILES = 64 };
+enum { GSY_INSIDE_FILES = 64, GSY_HOLD_CHAIN_BITS = 14 };
 
 typedef struct {
     uintptr_t condition; /* inverted, so as to hide no leak from a checker */
@@ -70,7 +70,8 @@ typedef struct {
     gsy_thread *offered[GSY_THREADS_MAX];
     gsy_hold *holds;
     size_t hold_capacity;
-    gsy_pending_signal signals[GSY_THREADS_MAX]; /* oldest first; never more than the waiters */
+    uint32_t hold_chains[1 << GSY_HOLD_CHAIN_BITS]; /* by the lock's address; see locking.h */
+    gsy_pending_signal signals[GSY_THREADS_MAX];    /* oldest first; never more than the waiters */
     gsy_last_access accesses[1024]; /* to each address, as long as no other takes its slot */
     jmp_buf exit;
     gsy_thread slots[GSY_THREADS_MAX]; /* in use until both ended and joined or detached */

@@ -23,6 +23,10 @@ TEST(faults_shrink_to_the_fewest_and_replay) {
     assert_string_equal(judge(BUILD_DIR "/tests/%s --replay %s", program, run.file).trace, trace);
 }
 
+TEST(code_that_runs_only_for_the_report_moves_no_fault) {
+    assert_string_equal(run_subject("narrated").trace, "FAULT: work (fault point 1)");
+}
+
 TEST(a_fault_lasts_only_on_request) {
     assert_string_equal(run_subject("lasting").trace,
                         "FAULT: retry, and from here on (fault point 1)");
@@ -143,6 +147,7 @@ TEST(a_fault_between_two_preemptions_leaves_one_schedule) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_shrink_to_the_fewest_and_replay),
+        cmocka_unit_test(code_that_runs_only_for_the_report_moves_no_fault),
         cmocka_unit_test(a_fault_lasts_only_on_request),
         cmocka_unit_test(faults_fire_only_in_steps),
         cmocka_unit_test(a_forked_child_has_no_faults),

@@ -26,6 +26,11 @@ GSY_RULE(two_faults, work) {
     GSY_CHECK(t, *self < 2);
 }
 
+GSY_TEST(narrated) {
+    if (gsy_tracing(t)) gsy_note(t, "the log is %s", gsy_fault("log") ? "lost" : "kept");
+    GSY_CHECK(t, !gsy_fault("work"));
+}
+
 static int failures_in_a_row(void) {
     int tries = 0;
     while (tries < 1000 && gsy_fault("retry"))

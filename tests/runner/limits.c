@@ -1,7 +1,8 @@
 /* Stated limits, reached and passed, under caps on memory and processor time. */
 #include "support/verdict.h"
 
-#include "isolate/isolate.h"
+#include "os/os.h"
+#include "run/run.h"
 
 static verdict run_at(const char *test, size_t size, bool fails) {
     enter_scratch();
@@ -80,8 +81,22 @@ TEST(long_text_is_cut) {
     assert_contains(run.out, "notes after the first 64 MiB were lost");
 }
 
+TEST(what_a_search_learns_once_is_not_taken_from_its_time) {
+    const uint64_t hour = 3600000 * GSY_MILLISECOND;
+    gsy_budget budget = {.time_ns = hour, .longest_ns = hour};
+    gsy_effort effort = {.attempts = 1000, .varies = true};
+    budget.started_ns = gsy_now_ns() - hour - hour / 4;
+    assert_true(gsy_is_out_of_time(&budget, effort));
+    effort.learning_ns = hour / 2;
+    assert_false(gsy_is_out_of_time(&budget, effort));
+    budget.started_ns -= hour;
+    effort.learning_ns = 2 * hour;
+    assert_true(gsy_is_out_of_time(&budget, effort));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_a_search_learns_once_is_not_taken_from_its_time),
         cmocka_unit_test(a_case_may_reach_each_limit_and_not_pass_it),
         cmocka_unit_test(a_large_failure_is_saved_and_replays),
         cmocka_unit_test(too_many_names_do_not_hide_the_failure),

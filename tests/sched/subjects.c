@@ -338,6 +338,41 @@ static void race_growth(gsy_case *t, int threads) {
 GSY_TEST(reads_after_move, .scheduled = true, .allow_races = "grow_block") { race_growth(t, 2); }
 GSY_TEST(moves_alone, .scheduled = true) { race_growth(t, 1); }
 
+/* The count is atomic, so only one preemption shows the bug. Each note would move it. */
+static void *add_narrated(void *argument) {
+    world *w = argument;
+    for (int i = 0; i < 8 && gsy_tracing(w->t); i++)
+        gsy_note(w->t, "%d rounds", *(volatile int *)&w->rounds);
+    w->flag = w->flag + 1;
+    return NULL;
+}
+GSY_TEST(narrated, .scheduled = true) {
+    GSY_CHECK_EQ(t, run_roles(new_world(t), add_narrated, add_narrated, 2)->flag, 2);
+}
+GSY_TEST(narrated_at_the_end, .scheduled = true) {
+    world *w = run_roles(new_world(t), add, add, 1);
+    if (gsy_tracing(t)) gsy_note(t, "counted to %d", w->counter);
+    GSY_CHECK_EQ(t, w->counter, 2);
+}
+
+enum { STRIPES = 40000 };
+static pthread_mutex_t *stripes;
+static void *add_under_every_lock(void *argument) {
+    for (size_t i = 0; i < STRIPES; i++)
+        pthread_mutex_lock(&stripes[i]);
+    add(argument);
+    for (size_t i = 0; i < STRIPES; i++)
+        pthread_mutex_unlock(&stripes[i * 7 % STRIPES]);
+    return NULL;
+}
+GSY_TEST(holds_many_locks, .scheduled = true) {
+    stripes = gsy_alloc(t, STRIPES * sizeof *stripes);
+    world *w = run_roles(new_world(t), add_under_every_lock, add_under_every_lock, 2);
+    GSY_CHECK_EQ(t, w->counter, 2);
+    for (size_t i = 0; i < STRIPES; i++)
+        GSY_CHECK_EQ(t, pthread_mutex_destroy(&stripes[i]), 0);
+}
+
 /* This one needs AddressSanitizer. */
 static void *create_block(void *argument) {
     world *w = argument;

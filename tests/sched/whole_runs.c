@@ -162,6 +162,19 @@ TEST(unjoined_threads_get_to_finish_their_work) {
 
 TEST(a_long_schedule_is_no_hang) { run_subject("long_schedule --cases 1", 0); }
 
+TEST(code_that_runs_only_for_the_report_moves_no_switch) {
+    finished run = shell(SUBJECTS " --db narrated --seed 1 narrated");
+    assert_contains(run.out, "FAIL narrated: check failed");
+    assert_contains(run.out, "with 1 preemption");
+    assert_contains(run.out, "the code under gsy_tracing was left out");
+    assert_int_equal(shell(SUBJECTS " --replay narrated/narrated/*.case").status, 1);
+    const char *out = run_subject("narrated_at_the_end", 1);
+    assert_contains(out, "counted to 1");
+    assert_lacks(out, "left out");
+}
+
+TEST(a_thread_may_hold_many_locks) { run_subject("holds_many_locks --cases 2", 0); }
+
 TEST(a_forgotten_option_is_no_pass) {
     const char *command = BUILD_DIR "/tests/sched_unscheduled --no-db --cases 20 forgetful";
     verdict run = judge("%s", command);
@@ -190,6 +203,8 @@ int main(void) {
         cmocka_unit_test(unjoined_threads_may_wait_but_not_for_one_another),
         cmocka_unit_test(unjoined_threads_get_to_finish_their_work),
         cmocka_unit_test(a_long_schedule_is_no_hang),
+        cmocka_unit_test(code_that_runs_only_for_the_report_moves_no_switch),
+        cmocka_unit_test(a_thread_may_hold_many_locks),
         cmocka_unit_test(a_forgotten_option_is_no_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
