@@ -8,10 +8,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 __attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t size);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t size);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 enum { ARENA_ALIGNMENT = 16, ARENA_WIDE_ALIGNMENT = 64, ARENA_BLOCK_SIZE = 1 << 18 };
 

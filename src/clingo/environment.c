@@ -2,11 +2,11 @@
  * memory. Neither may be held against the code under test. */
 #include "clingo/solver.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 __attribute__((weak)) void __msan_scoped_disable_interceptor_checks(void);
 __attribute__((weak)) void __msan_scoped_enable_interceptor_checks(void);
 __attribute__((weak)) void __msan_unpoison(const volatile void *start, size_t size);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 void gsy_clingo_enter(gsy_callers_environment *callers) {
     callers->traps = fegetexcept() > 0;

@@ -16,7 +16,7 @@
 #ifdef __GLIBC__
 #include <execinfo.h>
 /* glibc runs handlers pushed this way when a longjmp passes their frame.
- * NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+ * NOLINTNEXTLINE(bugprone-reserved-identifier) */
 void _pthread_cleanup_push(struct _pthread_cleanup_buffer *, void (*)(void *), void *);
 #endif
 

@@ -4,7 +4,7 @@
 
 static void (*report_callback)(const char *text, const void *caller);
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 __attribute__((weak)) void __sanitizer_set_report_fd(void *descriptor);
 __attribute__((weak)) void __sanitizer_set_death_callback(void (*callback)(void));
 __attribute__((weak)) int __lsan_do_recoverable_leak_check(void);
@@ -35,7 +35,7 @@ void __tsan_on_report(const void *report) {
     (void)report;
     if (report_callback) report_callback("", NULL);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static _Atomic int64_t allocation_balance;
 

@@ -39,11 +39,11 @@ static inline gsy_float_state gsy_swap_float_state(gsy_float_state next) {
 static inline gsy_float_state gsy_swap_float_state(gsy_float_state next) { return next; }
 #endif
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 __attribute__((weak)) void __msan_unpoison(const volatile void *memory, size_t size);
 __attribute__((weak)) void __msan_scoped_disable_interceptor_checks(void);
 __attribute__((weak)) void __msan_scoped_enable_interceptor_checks(void);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* For what the engine writes into memory that the program will read. */
 static inline void gsy_mark_initialised(const void *memory, size_t size) {

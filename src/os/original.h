@@ -13,11 +13,11 @@ gsy_any_function gsy_find_original(gsy_any_function *cache, const char *name);
     }))
 
 /* AddressSanitizer's, and NULL in a program without it.
- * NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+ * NOLINTBEGIN(bugprone-reserved-identifier) */
 __attribute__((weak)) void *__asan_region_is_poisoned(void *start, size_t size);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t size);
 __attribute__((weak)) void __asan_report_error(void *pc, void *bp, void *sp, void *address,
                                                int is_write, size_t size);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 #endif

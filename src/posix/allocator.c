@@ -12,7 +12,7 @@
 
 const char gsy_allocator_linked;
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the sanitizers'
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizers'
 __attribute__((weak)) int __sanitizer_install_malloc_and_free_hooks(void (*)(void *, size_t),
                                                                     void (*)(const void *));
 extern const char gsy_operator_new[] __asm__("_Znwm") __attribute__((weak));

@@ -104,7 +104,7 @@ GSY_CALL(int, epoll_ctl, (int fd, int operation, int other, struct epoll_event *
 
 /* ---- Fortified forms. The original reports a buffer that is too small. */
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): glibc's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier): glibc's names */
 GSY_WEAK_SCHEDULED_IF(size <= room, ssize_t, __read_chk,
                       (int fd, void *bytes, size_t size, size_t room), (fd, bytes, size, room),
                       (self->call = "read",
@@ -122,7 +122,7 @@ GSY_WEAK_SCHEDULED_IF(count <= room / sizeof *entries, int, __poll_chk,
                        (int)gsy_as_result(gsy_poll(self,
                                                    GSY_CALL_OF(true, SYS_ppoll, entries, count),
                                                    gsy_deadline_in_ms(ms), NULL))))
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* ---- Streams */
 

@@ -12,7 +12,7 @@
 
 const char gsy_formats_linked;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): glibc's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier): glibc's names */
 int __vfprintf_chk(FILE *stream, int level, const char *format, va_list list);
 int __vsprintf_chk(char *to, int level, size_t room, const char *format, va_list list);
 int __vsnprintf_chk(char *to, size_t size, int level, size_t room, const char *format,
@@ -178,4 +178,4 @@ TO_DESCRIPTOR(LISTED, vdprintf, (int fd, const char *format, va_list list))
 
 SCANS(__isoc99, __isoc99_vsscanf, __isoc99_vfscanf)
 SCANS(__isoc23, GSY_ORIGINAL(__isoc23_vsscanf), GSY_ORIGINAL(__isoc23_vfscanf))
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */

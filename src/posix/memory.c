@@ -33,7 +33,7 @@ GSY_STAND_IN char *gsy_scheduled_strcpy(char *to, const char *from) {
 
 /* ---- The fortified forms, which are told how much room there is */
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): glibc's
+// NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's
 GSY_NORETURN_ void __chk_fail(void);
 
 static size_t fitting_size(size_t size, size_t room) {

@@ -82,7 +82,7 @@ GSY_STAND_IN void gsy_scheduled_perror(const char *text) {
 #define READS_ITEMS(name, parameters, arguments) \
     READS(stream, size_t, name, parameters, arguments, gsy_writes(by, items, size *result))
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): glibc's */
+/* NOLINTBEGIN(bugprone-reserved-identifier): glibc's */
 char *__fgets_chk(char *text, size_t room, int size, FILE *stream);
 size_t __fread_chk(void *items, size_t room, size_t size, size_t count, FILE *stream);
 
@@ -129,7 +129,7 @@ READS_LINE(getdelim, getdelim, (char **line, size_t *room, int last, FILE *strea
            (line, room, last, stream))
 READS_LINE(__getdelim, getline, (char **line, size_t *room, int last, FILE *stream),
            (line, room, last, stream))
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* ---- The rest */
 

@@ -169,7 +169,7 @@ static void parsed_number(gsy_caller by, const char *text, const char *stop) {
     PARSES_AS(__isoc23_##name, GSY_ORIGINAL(__isoc23_##name), type,                   \
               (const char *text, char **end, int base), (text, end, base))
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,cert-err34-c) */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-err34-c) */
 PARSES_INTEGER(long, strtol)
 PARSES_INTEGER(unsigned long, strtoul)
 PARSES_INTEGER(long long, strtoll)
@@ -193,7 +193,7 @@ GSY_RENAMED(int, atoi, (const char *text), (text), will_parse(by, text, false), 
 GSY_RENAMED(long, atol, (const char *text), (text), will_parse(by, text, false), GSY_NOTHING)
 GSY_RENAMED(long long, atoll, (const char *text), (text), will_parse(by, text, false), GSY_NOTHING)
 GSY_RENAMED(double, atof, (const char *text), (text), will_parse(by, text, true), GSY_NOTHING)
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,cert-err34-c) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-err34-c) */
 
 /* ---- Sorting may move any element, even of an array that is in order. */
 

@@ -31,13 +31,13 @@ __attribute__((__nothrow__, __visibility__("default"))) GSY_BOOL_ gsy_end_weak_(
     GSY_CHOOSE_(__VA_ARGS__, GSY_7_AS_IS_, GSY_7_AS_IS_, of_6, of_5, GSY_7_AS_IS_) \
     (builtin, __VA_ARGS__)
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the compiler's names */
 #define __c11_atomic_compare_exchange_weak(...) \
     GSY_WEAK_(__c11_atomic_compare_exchange_weak, GSY_AS_IS_, GSY_WEAK_OF_5_, __VA_ARGS__)
 #define __atomic_compare_exchange(...) \
     GSY_WEAK_(__atomic_compare_exchange, GSY_WEAK_OF_6_, GSY_AS_IS_, __VA_ARGS__)
 #define __atomic_compare_exchange_n(...) \
     GSY_WEAK_(__atomic_compare_exchange_n, GSY_WEAK_OF_6_, GSY_AS_IS_, __VA_ARGS__)
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 #endif

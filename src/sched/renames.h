@@ -51,7 +51,7 @@ GSY_CHECKED_(char *, strncpy, (char *, const char *, GSY_SIZE_, GSY_SIZE_))
 GSY_CHECKED_(char *, stpncpy, (char *, const char *, GSY_SIZE_, GSY_SIZE_))
 GSY_CHECKED_(char *, strncat, (char *, const char *, GSY_SIZE_, GSY_SIZE_))
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compilers' names */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the compilers' names */
 #define __builtin___memcpy_chk(...) gsy_checked_memcpy(__VA_ARGS__)
 #define __builtin___memmove_chk(...) gsy_checked_memmove(__VA_ARGS__)
 #define __builtin___mempcpy_chk(...) gsy_checked_mempcpy(__VA_ARGS__)
@@ -71,6 +71,6 @@ GSY_EXTERN_ void *gsy_fill_(void *, int, GSY_SIZE_) __asm__("__tsan_memset");
 #define __builtin_memmove(...) gsy_move_(__VA_ARGS__)
 #define __builtin_memset(...) gsy_fill_(__VA_ARGS__)
 #endif
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
 __attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t size);
 
 enum { HEAP_SCRIBBLE = 0xdd };

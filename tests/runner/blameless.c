@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 int __wrap_clock_gettime(clockid_t clock, struct timespec *now);
 int __wrap_clock_gettime(clockid_t clock, struct timespec *now) {
     (void)clock;
@@ -21,7 +21,7 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *now) {
 }
 pid_t __wrap_getpid(void);
 pid_t __wrap_getpid(void) { return 42; }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 GSY_TEST(hangs_at_a_stopped_clock, .timeout_ms = 100) { pause(); }
 

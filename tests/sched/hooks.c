@@ -3,9 +3,9 @@
 
 #include <sanitizer/tsan_interface.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 void __explicit_bzero_chk(void *to, size_t size, size_t room);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 void AnnotateHappensBefore(const char *file, int line, const volatile void *address);
 
 /* A project's own definition takes the place of the library's. */

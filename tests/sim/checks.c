@@ -5,6 +5,7 @@
 static int seeds = 1;
 
 #define SUBJECTS BUILD_DIR "/tests/sim_subjects"
+#define NAMELESS "ASAN_OPTIONS=symbolize=0 " /* naming frames takes ten times as long as a run */
 
 static verdict run(const char *arguments) {
     enter_scratch();
@@ -16,7 +17,7 @@ static verdict assert_minimum(const char *name, long long steps, const char *con
     verdict found = {0};
     enter_scratch();
     for (int seed = 1; seed <= seeds; seed++) {
-        found = judge(SUBJECTS " %s --db %d --seed %d", name, seed, seed);
+        found = judge(NAMELESS SUBJECTS " %s --db %d --seed %d", name, seed, seed);
         assert_int_equal(found.failure_count, 1);
         for (const char *const *part = parts; *part; part++)
             assert_contains(formatted("%s %s", found.message, found.trace), *part);

@@ -5,7 +5,7 @@
 #include "maker.h"
 #include "z3/api.h"
 
-/* Z3 leaks. NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* Z3 leaks. NOLINTNEXTLINE(bugprone-reserved-identifier) */
 const char *__asan_default_options(void) { return "detect_leaks=0"; }
 
 static smt_z3 *z3;

@@ -1,7 +1,7 @@
 /* Each test has a race that only a point in some copy, or in a plain access, can show. */
 #ifdef FORTIFIED_IN_SOURCE
 #undef _FORTIFY_SOURCE
-#define _FORTIFY_SOURCE 2 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _FORTIFY_SOURCE 2 // NOLINT(bugprone-reserved-identifier)
 #endif
 
 #include <gainsay/gainsay.h>
@@ -13,10 +13,10 @@
 #error the preprocessor was not given the flags
 #endif
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 void *__memcpy_chk(void *to, const void *from, size_t size, size_t room);
 char *__strcpy_chk(char *to, const char *from, size_t room);
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)
 
 enum { SIZE = 48 };
 
