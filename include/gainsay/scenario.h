@@ -74,7 +74,8 @@ typedef enum gsy_sim_kind {
     GSY_SIM_MAKE_ROOM, /* no node */
     GSY_SIM_RELAUNCH,
     GSY_SIM_KILL,
-    GSY_SIM_OWN_STEP, /* one of the system's .steps: name; bytes are its arguments */
+    GSY_SIM_KILL_AT_WRITE, /* value is nth, or 0; GSY_SIM_KILL follows if it strikes */
+    GSY_SIM_OWN_STEP,      /* one of the system's .steps: name; bytes are its arguments */
 
     GSY_SIM_SKIP = 32, /* a step did nothing: value is its kind; reason */
     GSY_SIM_START,
@@ -105,11 +106,12 @@ typedef enum gsy_sim_kind {
     GSY_SIM_HALT,         /* the node halts */
     GSY_SIM_RENAME,       /* name; bytes are the new name */
     GSY_SIM_REMOVE,       /* name */
-    GSY_SIM_UNDO_NAME,    /* a crash undid one of those two, or the GSY_SIM_WRITE that made a file:
-                             value is that kind; name, bytes */
-    GSY_SIM_DISK_ERROR,   /* a call fails: name; value is the kind of step that made it */
-    GSY_SIM_OUTPUT,       /* bytes: a line from a program's standard output or error */
-    GSY_SIM_CONNECT       /* a connection is asked for: peer; value is the port */
+    GSY_SIM_UNDO_NAME,  /* a crash undid one of those two, a GSY_SIM_SET_MODE, or the GSY_SIM_WRITE
+                           that made a file: value is that kind; name, bytes */
+    GSY_SIM_DISK_ERROR, /* a call fails: name; value is the kind of step that made it */
+    GSY_SIM_OUTPUT,     /* bytes: a line from a program's standard output or error */
+    GSY_SIM_CONNECT,    /* a connection is asked for: peer; value is the port */
+    GSY_SIM_SET_MODE    /* a program changes a file's mode or extended attributes: name */
 } gsy_sim_kind;
 
 typedef enum gsy_sim_reason {
@@ -165,17 +167,23 @@ GSY_API void gsy_scenario_crash(gsy_scenario *s, uint64_t at_ms, int node);
 GSY_API void gsy_scenario_crash_at_write(gsy_scenario *s, uint64_t at_ms, int node);
 GSY_API void gsy_scenario_restart(gsy_scenario *s, uint64_t at_ms, int node);
 
-/* Ends the node as SIGKILL does. Its files stay as they are, synced or not, for its restart. */
+/* Ends the node as SIGKILL does. Its files stay as they are, synced or not, for its restart.
+ * The second form waits as gsy_scenario_crash_at_write does, and strikes just before or just after
+ * the write, as the seed has it. A node waits for one crash or kill: the latest. */
 GSY_API void gsy_scenario_kill(gsy_scenario *s, uint64_t at_ms, int node);
+GSY_API void gsy_scenario_kill_at_write(gsy_scenario *s, uint64_t at_ms, int node);
 
 /* A crash that loses all of the node's files, even if it is down. Its restart runs .start. */
 GSY_API void gsy_scenario_wipe(gsy_scenario *s, uint64_t at_ms, int node);
 
-/* Waits for the node's `nth` write or sync, counted from 1 across its callbacks. It strikes after a
- * write, and before a sync. Such steps that open the scenario, at 0 ms and with nodes' numbers,
- * come before the nodes first start, unless the system has a .recover. */
+/* Waits for the node's `nth` write or sync, counted from 1 across its callbacks. A crash strikes
+ * after a write, a kill on either side of it, and both before a sync. Such steps that open the
+ * scenario, at 0 ms and with nodes' numbers, come before the nodes first start, unless the system
+ * has a .recover. */
 GSY_API void gsy_scenario_crash_at_nth_write(gsy_scenario *s, uint64_t at_ms, int node,
                                              uint64_t nth);
+GSY_API void gsy_scenario_kill_at_nth_write(gsy_scenario *s, uint64_t at_ms, int node,
+                                            uint64_t nth);
 
 /* The node's `nth` read, write or sync from now on fails with EIO. They are counted from 1, across
  * restarts, and syncs as they complete. A step replaces one of its kind that is still waiting. */

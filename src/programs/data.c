@@ -216,7 +216,7 @@ static long await_sync(gsy_task *task, gsy_file *file_or_null) {
     const char *name = file_or_null ? gsy_sim_name_of_file(file_or_null) : ".";
     if (!task->has_waited) {
         gsy_collect_mapped_stores(computer, file_or_null);
-        if (gsy_sim_loses_power(computer->node, false)) return GSY_TASK_IS_HELD;
+        if (gsy_sim_is_struck(computer->node, GSY_BEFORE_SYNC)) return GSY_TASK_IS_HELD;
         task->progress = computer->node->disk.next_change.serial;
         GSY_SIM_TRACE(computer->sim, GSY_SIM_SYNC, computer->node->id, GSY_SIM_NOBODY, task->id,
                       name);

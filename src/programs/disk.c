@@ -81,6 +81,7 @@ void gsy_lose_computer_disk(gsy_sim_node *node, const gsy_power_loss *loss) {
 }
 
 long gsy_risk_change(gsy_computer *computer, const char *name) {
+    if (gsy_sim_is_struck(computer->node, GSY_BEFORE_WRITE)) return GSY_TASK_IS_HELD;
     int error = gsy_sim_risk_disk_error(computer->node, GSY_SIM_WRITE_ERROR, name);
     computer->had_disk_error |= error != 0;
     return -error;
@@ -89,7 +90,8 @@ long gsy_risk_change(gsy_computer *computer, const char *name) {
 long gsy_end_change(gsy_computer *computer, long result) {
     if (result == -ENOSPC || result == -EDQUOT) computer->disk.error = (int)-result;
     gsy_check_mirror(computer);
-    return result >= 0 && gsy_sim_loses_power(computer->node, true) ? GSY_TASK_IS_HELD : result;
+    return result >= 0 && gsy_sim_is_struck(computer->node, GSY_AFTER_WRITE) ? GSY_TASK_IS_HELD
+                                                                             : result;
 }
 
 void gsy_touch_file(const gsy_computer *computer, gsy_file *file) {

@@ -55,8 +55,8 @@ void gsy_install_computer_disk(gsy_computer *computer);
 void gsy_lose_computer_disk(gsy_sim_node *node, const gsy_power_loss *loss);
 void gsy_check_mirror(const gsy_computer *computer);
 
-/* Counts a change toward what steps have in store. The first gives 0 or an error. The second is for
- * one that has been made, and gives GSY_TASK_IS_HELD if the power goes. */
+/* Counts a change toward what steps have in store. The first gives 0 or an error, and the second is
+ * for one that has been made. Both give GSY_TASK_IS_HELD if a crash or a kill strikes. */
 long gsy_risk_change(gsy_computer *computer, const char *name);
 long gsy_end_change(gsy_computer *computer, long result);
 void gsy_touch_file(const gsy_computer *computer, gsy_file *file);

@@ -3,6 +3,8 @@
 #include "programs/calls.h"
 #include "programs/files.h"
 
+#include "sim/storage.h"
+
 #include <fnmatch.h>
 
 /* Where a call has its paths. A path's folder comes just before it, if the call takes folders. */
@@ -187,6 +189,7 @@ static long open_file(gsy_task *task) {
     if (!file) return open_off_disk(task, &named, flags, error ? NULL : &status);
     if (!(flags & O_TRUNC) || !file->contents.size) return gsy_perform(task, &named.call);
     gsy_collect_mapped_stores(computer, file);
+    if ((result = gsy_risk_change(computer, gsy_sim_name_of_file(file)))) return result;
     if ((result = gsy_perform(task, &named.call)) >= 0) gsy_record_size(computer, file, 0);
     return gsy_end_change(computer, result);
 }
@@ -248,7 +251,7 @@ static long rename_file(gsy_task *task) {
     return gsy_end_change(computer, 0);
 }
 
-/* ---- Modes, times and attributes, which no crash loses */
+/* ---- Modes, attributes and times. No crash loses the last, which the volume does not show. */
 
 static void follow_times(gsy_task *task, int index, const struct stat *status) {
     struct timespec times[2] = {{0}, {0, UTIME_NOW}};
@@ -263,6 +266,18 @@ static void follow_times(gsy_task *task, int index, const struct stat *status) {
     gsy_note_changed_details(task->computer, status, &time_ns);
 }
 
+static long change_mode_on_disk(gsy_task *task, const named_call *named, gsy_file *file) {
+    gsy_computer *computer = task->computer;
+    const char *name = gsy_sim_name_of_file(file);
+    long result = gsy_risk_change(computer, name);
+    if (result) return result;
+    gsy_file_details *old_details = gsy_copy_details(&computer->disk, file);
+    if ((result = gsy_perform(task, &named->call))) return result;
+    gsy_change_details(&computer->node->disk, file, old_details);
+    GSY_SIM_TRACE(computer->sim, GSY_SIM_SET_MODE, computer->node->id, GSY_SIM_NOBODY, 0, name);
+    return 0;
+}
+
 static long change_details(gsy_task *task) {
     named_call named = {.call = task->call};
     struct stat status;
@@ -274,16 +289,16 @@ static long change_details(gsy_task *task) {
     if (!GSY_KERNEL(SYS_newfstatat, AT_FDCWD, named.first.local, &status) &&
         S_ISCHR(status.st_mode))
         return 0;
-    if ((result = perform_off_disk(task, &named)) ||
-        GSY_KERNEL(SYS_newfstatat, AT_FDCWD, named.first.local, &status))
-        return result;
-    gsy_file *file = gsy_file_with(&task->computer->disk, &status);
+    gsy_file *file = gsy_file_at(&task->computer->disk, AT_FDCWD, named.first.local, 0);
+    bool is_of_times = number == SYS_utime || number == SYS_utimes || number == SYS_futimesat ||
+                       number == SYS_utimensat;
+    bool may_be_lost = file && file->holders && !is_of_times;
+    result = may_be_lost ? change_mode_on_disk(task, &named, file) : perform_off_disk(task, &named);
+    if (result || GSY_KERNEL(SYS_newfstatat, AT_FDCWD, named.first.local, &status)) return result;
     if (file) file->real->mode = status.st_mode;
     gsy_note_changed_details(task->computer, &status, NULL);
-    if (number == SYS_utime || number == SYS_utimes || number == SYS_futimesat ||
-        number == SYS_utimensat)
-        follow_times(task, named.after_path, &status);
-    return 0;
+    if (is_of_times) follow_times(task, named.after_path, &status);
+    return may_be_lost ? gsy_end_change(task->computer, 0) : 0;
 }
 
 const gsy_call_handlers gsy_name_calls = {[SYS_open] = open_file,

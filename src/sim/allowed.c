@@ -41,6 +41,7 @@ bool gsy_sim_allows_target(const gsy_sim_draft *d, gsy_sim_kind kind, int target
     case GSY_SIM_CRASH: return given || !is_node_out(d, GSY_OUTAGE_CRASH, target);
     case GSY_SIM_SUSPEND: return given || !is_node_out(d, GSY_OUTAGE_SUSPEND, target);
     case GSY_SIM_WIPE:
+    case GSY_SIM_KILL_AT_WRITE:
     case GSY_SIM_CRASH_AT_WRITE: /* of a node that is down, it reaches into its recovery */
         return given || may_crash_another(d) || is_node_out(d, GSY_OUTAGE_CRASH, target);
     default: return true;
@@ -58,6 +59,7 @@ static bool is_worth_generating(const gsy_sim_draft *d, gsy_sim_kind kind) {
     switch (kind) {
     case GSY_SIM_KILL:
     case GSY_SIM_CRASH: return may_crash_another(d);
+    case GSY_SIM_KILL_AT_WRITE:
     case GSY_SIM_CRASH_AT_WRITE: return may_arm_any_node(d);
     case GSY_SIM_WIPE: return d->wipes < d->front->system.max_wipes && may_arm_any_node(d);
     case GSY_SIM_SUSPEND: return d->most_out[GSY_OUTAGE_SUSPEND] < nodes;

@@ -81,8 +81,9 @@ struct gsy_sim_node {
     bool suspended;
     bool installed;       /* .start has run on this disk */
     bool installing;      /* it is running, and no fault may strike until it returns */
-    bool has_stopped;     /* by itself, and has neither crashed nor restarted since */
-    bool armed;           /* a crash waits for one of its writes */
+    bool has_halted;      /* or was killed, and has neither crashed nor restarted since */
+    bool armed;           /* a crash or a kill waits for one of its writes */
+    uint8_t armed_by;     /* the kind of that step */
     bool has_run;         /* a callback has run since this was cleared */
     uint32_t writes_left; /* and syncs, if it is armed; 0 waits for a write alone */
     uint32_t backlog;     /* of its own, in `released` */
@@ -157,9 +158,9 @@ struct gsy_sim {
 
     /* For each kind of event but a start: its callback's name, once that has run. */
     uint32_t callback_names[GSY_SIM_APPLY + 1];
-    uint32_t applied; /* a bit for each of the system's .steps that a node was given */
-    bool was_busy;    /* a callback other than a start has run */
-    bool wrote_armed; /* a node wrote while a crash waited for it */
+    uint32_t applied;     /* a bit for each of the system's .steps that a node was given */
+    uint32_t wrote_armed; /* a bit for each kind of step that waited while its node wrote */
+    bool was_busy;        /* a callback other than a start has run */
     bool had_disk_error;
     bool wrote_to_full_disk; /* whether or not it needed room */
     bool voided_timer;
@@ -249,7 +250,7 @@ void gsy_sim_ask_for_program(gsy_sim_node *node);
 void gsy_sim_boot(gsy_sim_node *node);
 void gsy_sim_shut_down(gsy_sim_node *node);   /* only calls .stop */
 void gsy_sim_end_process(gsy_sim_node *node); /* and leaves the disk as it is */
-void gsy_sim_crash(gsy_sim_node *node);
+void gsy_sim_strike(gsy_sim_node *node);      /* with what it is armed for */
 void gsy_sim_apply(gsy_sim *sim, size_t step);
 void gsy_sim_end_faults(gsy_sim *sim);
 

@@ -95,12 +95,14 @@ static void trace_lost_names(void *context, const gsy_name_change *change) {
     const gsy_sim_node *node = ((const node_crash *)context)->node;
     if (!change->change.is_damaged) return;
     const char *new_name = change->count == 2 ? change->parts[1].entry->name : NULL;
-    gsy_sim_kind kind = new_name          ? GSY_SIM_RENAME
-                        : change->creates ? GSY_SIM_WRITE
-                                          : GSY_SIM_REMOVE;
+    gsy_sim_kind kind = new_name           ? GSY_SIM_RENAME
+                        : change->detailed ? GSY_SIM_SET_MODE
+                        : change->creates  ? GSY_SIM_WRITE
+                                           : GSY_SIM_REMOVE;
     GSY_SIM_TRACE(node->sim, GSY_SIM_UNDO_NAME, node->id, GSY_SIM_NOBODY, kind,
-                  change->parts[0].entry->name, new_name, new_name ? strlen(new_name) : 0,
-                  .reason = GSY_SIM_LOST);
+                  change->detailed ? gsy_sim_name_of_file(change->detailed)
+                                   : change->parts[0].entry->name,
+                  new_name, new_name ? strlen(new_name) : 0, .reason = GSY_SIM_LOST);
 }
 
 void gsy_sim_lose_unsynced(gsy_sim_node *node) {

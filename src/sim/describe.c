@@ -38,6 +38,7 @@ static const struct {
     [GSY_SIM_MAKE_ROOM] = {"make_room", "all disks have room again"},
     [GSY_SIM_RELAUNCH] = {"relaunch", "node N is relaunched"},
     [GSY_SIM_KILL] = {"kill", "node N is killed"},
+    [GSY_SIM_KILL_AT_WRITE] = {"kill_at_write", "node N will be killed at C"},
     [GSY_SIM_OWN_STEP] = {"custom", "node N is sent step F"},
     [GSY_SIM_SKIP] = {"", "a K step is skipped"},
     [GSY_SIM_START] = {"", "node N starts"},
@@ -71,6 +72,7 @@ static const struct {
     [GSY_SIM_DISK_ERROR] = {"", "node N fails to E"},
     [GSY_SIM_OUTPUT] = {"", "node N | "},
     [GSY_SIM_CONNECT] = {"", "node N connects to port V of P"},
+    [GSY_SIM_SET_MODE] = {"", "node N changes the mode or attributes of F"},
 };
 
 static void write_failed_call(const gsy_sim_event *event, FILE *out) {
@@ -148,9 +150,10 @@ static void write_event_field(const gsy_sim *sim, const gsy_sim_event *event, ch
             fputs("its next write", out);
         break;
     case 'D':
-        fputs(event->value == GSY_SIM_RENAME   ? "renaming of"
-              : event->value == GSY_SIM_REMOVE ? "removal of"
-                                               : "new file",
+        fputs(event->value == GSY_SIM_RENAME     ? "renaming of"
+              : event->value == GSY_SIM_REMOVE   ? "removal of"
+              : event->value == GSY_SIM_SET_MODE ? "change to the mode or attributes of"
+                                                 : "new file",
               out);
         break;
     case 'E': write_failed_call(event, out); break;
@@ -227,10 +230,10 @@ static bool is_fruitless_probe(const gsy_sim *sim, const gsy_sim_event *event) {
 static bool belongs_in_report(const gsy_sim *sim, const gsy_sim_event *event) {
     if (is_fruitless_probe(sim, event)) return false;
     if (late_message(sim, event)) return late_message(sim, event)->delay_noted;
-    if (event->kind == GSY_SIM_CRASH && sim->stopping) return true;
+    if ((event->kind == GSY_SIM_CRASH || event->kind == GSY_SIM_KILL) && sim->stopping) return true;
     if (event->kind < GSY_SIM_START) return !sim->options.layout || sim->settling;
     if (event->kind == GSY_SIM_RENAME || event->kind == GSY_SIM_REMOVE ||
-        event->kind == GSY_SIM_CONNECT)
+        event->kind == GSY_SIM_CONNECT || event->kind == GSY_SIM_SET_MODE)
         return false;
     return event->kind >= GSY_SIM_REQUEST || event->kind == GSY_SIM_UNDO;
 }

@@ -122,13 +122,12 @@ static GSY_COLD void call_armed_node(gsy_sim_node *node, const gsy_sim_pending *
     sim->handling = pending;
     bool powered = gsy_run_powered(sim->t, call_running_node, sim);
     if (!powered && !sim->stopping) gsy_cut_power(sim->t); /* by the test, of all the cluster */
-    if (powered || node->has_stopped) return;
+    if (powered || node->has_halted) return;
     sim->t->undisturbed = true;
-    GSY_SIM_TRACE(sim, GSY_SIM_CRASH, node->id, GSY_SIM_NOBODY);
-    gsy_sim_crash(node);
+    gsy_sim_strike(node);
 }
 
-/* A program that loses power or stops is only left where it is, so nothing is unwound. */
+/* A program that is struck or halts is only left where it is, so nothing is unwound. */
 void gsy_sim_run_program(gsy_sim_node *node, const gsy_sim_pending *pending) {
     gsy_sim *sim = node->sim;
     sim->running = node;
@@ -136,7 +135,7 @@ void gsy_sim_run_program(gsy_sim_node *node, const gsy_sim_pending *pending) {
     gsy_sim_programs->handle(node, pending);
     sim->running = NULL;
     if (!sim->stopping) return;
-    if (node->has_stopped) {
+    if (node->has_halted) {
         gsy_sim_end_process(node);
         /* It has been slow to give up after an error from before the faults ended. */
         if (!sim->settling || pending->kind == GSY_SIM_START) return;
@@ -144,8 +143,7 @@ void gsy_sim_run_program(gsy_sim_node *node, const gsy_sim_pending *pending) {
         gsy_sim_boot(node);
         return;
     }
-    GSY_SIM_TRACE(sim, GSY_SIM_CRASH, node->id, GSY_SIM_NOBODY);
-    gsy_sim_crash(node);
+    gsy_sim_strike(node);
 }
 
 static GSY_COLD void hand_to_program(gsy_sim_node *node, gsy_sim_pending *pending) {

@@ -66,7 +66,8 @@ static bool is_generated(const gsy_sim_system *system, gsy_sim_kind kind) {
     case GSY_SIM_SYNC_ERROR:
     case GSY_SIM_FILL_DISK: return system->max_disk_errors;
     case GSY_SIM_MAKE_ROOM: return is_generated(system, GSY_SIM_FILL_DISK);
-    case GSY_SIM_CRASH_AT_WRITE: return is_generated(system, GSY_SIM_CRASH);
+    case GSY_SIM_KILL_AT_WRITE:
+    case GSY_SIM_CRASH_AT_WRITE: return is_generated(system, gsy_strike_of(kind));
     case GSY_SIM_RESTART:
         return is_generated(system, GSY_SIM_CRASH) || is_generated(system, GSY_SIM_WIPE) ||
                is_generated(system, GSY_SIM_KILL);

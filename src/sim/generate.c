@@ -268,11 +268,12 @@ static bool allows_scenario_step(void *self, void *data) {
 void gsy_sim_add_rule(gsy_sim_front *front, size_t rule) {
     /* Repairs outweigh their faults, or a long scenario would leave nothing running. */
     static const uint8_t weights[GSY_SIM_STEP_KINDS] = {
-        [GSY_SIM_COMMAND] = 10,   [GSY_SIM_CRASH] = 3,       [GSY_SIM_RESTART] = 8,
-        [GSY_SIM_RESUME] = 4,     [GSY_SIM_ISOLATE] = 3,     [GSY_SIM_RECONNECT] = 2,
-        [GSY_SIM_HEAL] = 2,       [GSY_SIM_WIPE] = 2,        [GSY_SIM_OWN_STEP] = 3,
-        [GSY_SIM_READ_ERROR] = 2, [GSY_SIM_WRITE_ERROR] = 2, [GSY_SIM_SYNC_ERROR] = 3,
-        [GSY_SIM_MAKE_ROOM] = 4,  [GSY_SIM_RELAUNCH] = 3,    [GSY_SIM_KILL] = 2};
+        [GSY_SIM_COMMAND] = 10,     [GSY_SIM_CRASH] = 3,       [GSY_SIM_RESTART] = 8,
+        [GSY_SIM_RESUME] = 4,       [GSY_SIM_ISOLATE] = 3,     [GSY_SIM_RECONNECT] = 2,
+        [GSY_SIM_HEAL] = 2,         [GSY_SIM_WIPE] = 2,        [GSY_SIM_OWN_STEP] = 3,
+        [GSY_SIM_READ_ERROR] = 2,   [GSY_SIM_WRITE_ERROR] = 2, [GSY_SIM_SYNC_ERROR] = 3,
+        [GSY_SIM_MAKE_ROOM] = 4,    [GSY_SIM_RELAUNCH] = 3,    [GSY_SIM_KILL] = 2,
+        [GSY_SIM_KILL_AT_WRITE] = 2};
     const gsy_sim_step_kind *own = own_step_of(front, rule);
     gsy_sim_kind kind = gsy_sim_kind_of_rule(rule);
     gsy_options options =

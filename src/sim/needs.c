@@ -147,6 +147,7 @@ static bool seed_may_matter(const gsy_sim *sim) {
            (sim->callback_names[GSY_SIM_SYNCED] && config->sync_min_ms < config->sync_max_ms) ||
            gsy_scenario_has_step(sim->scenario, GSY_SIM_CRASH) ||
            gsy_scenario_has_step(sim->scenario, GSY_SIM_CRASH_AT_WRITE) ||
+           gsy_scenario_has_step(sim->scenario, GSY_SIM_KILL_AT_WRITE) ||
            gsy_scenario_has_step(sim->scenario, GSY_SIM_BREAK) ||
            (config->ordered && sim->messages);
 }
@@ -181,6 +182,17 @@ static bool has_disk_error_step(const gsy_scenario *scenario) {
     return false;
 }
 
+/* A mended node may make fewer writes than a regression counts. */
+static void need_strike(const gsy_sim *sim, gsy_sim_kind arming) {
+    char text[SIM_REASON_SIZE];
+    if (!gsy_scenario_has_step(sim->scenario, arming)) return;
+    snprintf(
+        text, sizeof text,
+        "no `%s` struck; put it before the step that makes the node write, and its restart after",
+        gsy_step_forms[arming].name);
+    gsy_need(sim->t, text, sim->wrote_armed >> arming & 1);
+}
+
 static void report_given_run(const gsy_sim *sim, gsy_sim_outcomes requests) {
     const gsy_sim_system *system = &sim->system;
     bool has_commands = gsy_scenario_has_step(sim->scenario, GSY_SIM_COMMAND);
@@ -195,12 +207,8 @@ static void report_given_run(const gsy_sim *sim, gsy_sim_outcomes requests) {
     if (system->history || ((system->probe || system->port) && has_commands))
         need_answers(sim,
                      requests.answered || (sim->probe_answered && (undecided || !has_commands)));
-    /* A mended node may make fewer writes than a regression counts. */
-    if (gsy_scenario_has_step(sim->scenario, GSY_SIM_CRASH_AT_WRITE))
-        gsy_need(sim->t,
-                 "no `crash_at_write` struck; put it before the step that makes the node write, "
-                 "and its restart after",
-                 sim->wrote_armed);
+    need_strike(sim, GSY_SIM_CRASH_AT_WRITE);
+    need_strike(sim, GSY_SIM_KILL_AT_WRITE);
     if (has_disk_error_step(sim->scenario))
         gsy_need(sim->t,
                  "no disk error struck; put its step before the one that makes the node read, "

@@ -62,7 +62,7 @@ void gsy_sim_halt(gsy_sim *sim) {
     gsy_sim_node *node = gsy_sim_actor(sim, __func__);
     if (!node) return;
     GSY_SIM_TRACE(sim, GSY_SIM_HALT, node->id, GSY_SIM_NOBODY);
-    node->has_stopped = true;
+    node->has_halted = true;
     sim->running = NULL;
     sim->stopping = node;
 }

@@ -2,7 +2,7 @@
  * knows which node has a role and when a node writes, so this keeps every possibility. */
 #include "sim/scenario.h"
 
-/* A node's conditions, as bits. It is armed while a crash waits for one of its writes. */
+/* A node's conditions, as bits. It is armed while a crash or a kill waits for one of its writes. */
 enum { NODE_UP = 1, NODE_UP_ARMED = 2, NODE_DOWN = 4, NODE_DOWN_ARMED = 8 };
 
 static gsy_target_state *state_of_target(const gsy_scenario *s, int target) {
@@ -41,6 +41,7 @@ static void follow_node(gsy_target_state *node, gsy_sim_kind kind, bool surely) 
 void gsy_outages_follow(gsy_scenario *s, gsy_timed_step *step) {
     gsy_sim_kind kind = step->event.kind;
     if (kind == GSY_SIM_WIPE || kind == GSY_SIM_KILL) kind = GSY_SIM_CRASH;
+    if (kind == GSY_SIM_KILL_AT_WRITE) kind = GSY_SIM_CRASH_AT_WRITE;
     if (kind < GSY_SIM_CRASH || kind > GSY_SIM_RESUME) return;
     gsy_outage outage = kind < GSY_SIM_SUSPEND ? GSY_OUTAGE_CRASH : GSY_OUTAGE_SUSPEND;
     gsy_target_state *target = state_of_target(s, step->event.node);

@@ -127,9 +127,12 @@ static void print_c_target(FILE *out, const gsy_scenario *s, int target) {
 static void print_c_step(FILE *out, const gsy_scenario *s, const gsy_sim_event *step) {
     const gsy_step_form *form = &gsy_step_forms[step->kind];
     bool has_nth = form->parts & GSY_STEP_HAS_NTH && step->value;
-    bool is_nth_crash = has_nth && step->kind == GSY_SIM_CRASH_AT_WRITE;
-    fprintf(out, "    gsy_scenario_%s(s, %" PRIu64,
-            is_nth_crash ? "crash_at_nth_write" : form->name, step->at_ms);
+    if (has_nth && gsy_is_arming_step(step->kind))
+        fprintf(out, "    gsy_scenario_%s_at_nth_write",
+                gsy_step_forms[gsy_strike_of(step->kind)].name);
+    else
+        fprintf(out, "    gsy_scenario_%s", form->name);
+    fprintf(out, "(s, %" PRIu64, step->at_ms);
     print_c_target(out, s, step->node);
     print_c_target(out, s, step->peer);
     if (form->parts & GSY_STEP_HAS_WAYS)

@@ -10,7 +10,13 @@
 #include "sim/front.h"
 
 enum { REPEATS_FOR_A_CHANGE = 15, CASES_FOR_AN_EARLY_CRASH = 15 };
-enum { FEW_WRITES = 8, SOME_WRITES = 64, MANY_WRITES = 65535, LOAD_TARGET_TRIES = 3 };
+enum {
+    FEW_WRITES = 8,
+    WRITES_OF_A_PROGRAM = 16,
+    SOME_WRITES = 64,
+    MANY_WRITES = 65535,
+    LOAD_TARGET_TRIES = 3
+};
 
 static uint64_t roll(gsy_sim_draft *d, uint64_t min, uint64_t max) {
     return gsy_sim_between(gsy_random(&d->t->random), min, max);
@@ -117,8 +123,9 @@ static uint64_t propose_beat(gsy_sim_draft *d) {
     gsy_sim_rhythm *rhythm = &d->rhythm;
     bool quick = rhythm->taken && roll(d, 0, 7) < rhythm->quick_eighths;
     rhythm->repeated_role = GSY_SIM_NOBODY;
-    /* Only a scenario that opens so can crash a node in its first start. */
-    gsy_sim_kinds early_crash = d->kinds & gsy_sim_only(GSY_SIM_CRASH_AT_WRITE);
+    /* Only a scenario that opens so can crash or kill a node in its first start. */
+    gsy_sim_kinds early_crash =
+        d->kinds & (gsy_sim_only(GSY_SIM_CRASH_AT_WRITE) | gsy_sim_only(GSY_SIM_KILL_AT_WRITE));
     if (!d->scenario->count && early_crash && gsy_sim_starts_by_recovering(&d->front->system) &&
         !roll(d, 0, CASES_FOR_AN_EARLY_CRASH)) {
         d->kinds = early_crash;
@@ -225,9 +232,11 @@ static const gsy_sim_event *any_open_sever(gsy_sim_draft *d) {
     return &step->event;
 }
 
-/* Most callbacks write a few times, and a count that the node never reaches is a crash wasted. */
+/* Most callbacks write a few times, and a count that the node never reaches is a crash wasted. A
+ * program makes more calls for one request, and its rarer work comes last among them. */
 static uint64_t propose_nth_write(gsy_sim_draft *d) {
     uint64_t eighth = roll(d, 0, 7);
+    if (d->front->system.program && eighth && eighth < 6) return roll(d, 1, WRITES_OF_A_PROGRAM);
     if (eighth < 2) return 0;
     if (eighth < 5) return roll(d, 1, roll(d, 2, FEW_WRITES));
     return eighth < 7 ? roll(d, 1, SOME_WRITES) : 1 + roll_any_size(d, MANY_WRITES);

@@ -136,6 +136,21 @@ static bool delete_section(gsy_tape *tape, size_t section) {
     return true;
 }
 
+/* Takes a step out, with its time first among its parts. The caller frees it. */
+static gsy_tape take_section(gsy_tape *tape, size_t section) {
+    size_t at = section_start(tape, section);
+    gsy_tape step = {0};
+    gsy_tape_insert(&step, 0, &tape->nodes[at], gsy_tape_end(tape, at) - at, 0);
+    delete_section(tape, section);
+    return step;
+}
+
+static void put_section(gsy_tape *tape, size_t section, gsy_tape *step, uint64_t at_ms) {
+    step->nodes[1].value = at_ms;
+    gsy_tape_insert(tape, section_start(tape, section), step->nodes, step->length, 0);
+    gsy_tape_free(step);
+}
+
 /* ---- Passes that try each edit in turn */
 
 static bool try_under_seeds(reducer *r) {
@@ -186,6 +201,31 @@ static void shorten_waits(reducer *r) {
         section += !shorten_wait(r, section);
 }
 
+/* A plain crash or kill may do as well as one that waits, just before one of the next few steps. */
+static void drop_wait(reducer *r, size_t section, gsy_sim_kind arming) {
+    gsy_shrinker *s = r->s;
+    gsy_sim_kind strike = gsy_strike_of(arming);
+    if (!(r->front->kinds & gsy_sim_only(strike)) ||
+        s->best.nodes[section_start(&s->best, section)].label !=
+            tape_name(r, gsy_step_forms[arming].name))
+        return;
+    size_t last = GSY_MIN(section + SHORT_COUNT, scenario_length(&s->best));
+    for (size_t to = section; to <= last && gsy_may_try(s); to++) {
+        gsy_tape *tape = gsy_draft(s), step = take_section(tape, section);
+        step.nodes->label = tape_name(r, gsy_step_forms[strike].name);
+        step.length--; /* its `nth` */
+        put_section(tape, to, &step, time_of_section(tape, to));
+        if (gsy_try(s)) return;
+    }
+}
+
+static void drop_waits(reducer *r) {
+    for (size_t section = 1; section <= scenario_length(&r->s->best); section++) {
+        drop_wait(r, section, GSY_SIM_CRASH_AT_WRITE);
+        drop_wait(r, section, GSY_SIM_KILL_AT_WRITE);
+    }
+}
+
 static uint64_t gap_before(const gsy_tape *tape, size_t section) {
     return time_of_section(tape, section) - time_of_section(tape, section - 1);
 }
@@ -224,16 +264,12 @@ static bool stretch_gap(reducer *r, gsy_tape *tape) {
 }
 
 static bool move_step(reducer *r, gsy_tape *tape) {
-    size_t section = any_step(r, tape), to = any_step(r, tape), at = section_start(tape, section);
-    gsy_tape step = {0};
-    gsy_tape_insert(&step, 0, &tape->nodes[at], gsy_tape_end(tape, at) - at, 0);
-    delete_section(tape, section);
+    size_t section = any_step(r, tape), to = any_step(r, tape);
+    gsy_tape step = take_section(tape, section);
     if (chance_below(r, 2)) to = section;
     uint64_t earliest = time_of_section(tape, to - 1), latest = time_of_section(tape, to);
     uint64_t offset = chance_below(r, latest - earliest + 1) >> 2 * chance_below(r, 4);
-    step.nodes[1].value = chance_below(r, 2) ? earliest + offset : latest - offset;
-    gsy_tape_insert(tape, section_start(tape, to), step.nodes, step.length, 0);
-    gsy_tape_free(&step);
+    put_section(tape, to, &step, chance_below(r, 2) ? earliest + offset : latest - offset);
     return true;
 }
 
@@ -317,6 +353,7 @@ void gsy_sim_reduce(gsy_shrinker *shrinker, void *front) {
     if (!finish_part(&r, &shrinker->best, "seed")) return;
     remove_nodes(&r);
     calm_conditions(&r);
+    drop_waits(&r);
     shorten_waits(&r);
     /* The shrinker comes back after each improvement; to wander again at one length is waste. */
     size_t length = scenario_length(&shrinker->best);

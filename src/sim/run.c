@@ -94,7 +94,7 @@ static void take_scenario_step(gsy_sim *sim) {
 
 /* See gsy_scenario_crash_at_nth_write. */
 static bool precedes_the_start(const gsy_sim *sim, const gsy_sim_event *step) {
-    return step->kind == GSY_SIM_CRASH_AT_WRITE && step->value && !step->at_ms && step->node >= 0 &&
+    return gsy_is_arming_step(step->kind) && step->value && !step->at_ms && step->node >= 0 &&
            gsy_sim_starts_by_recovering(&sim->system);
 }
 

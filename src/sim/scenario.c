@@ -28,6 +28,7 @@ const gsy_step_form gsy_step_forms[GSY_SIM_STEP_KINDS] = {
     [GSY_SIM_MAKE_ROOM] = {"make_room", 0},
     [GSY_SIM_RELAUNCH] = {"relaunch", GSY_STEP_HAS_NODE},
     [GSY_SIM_KILL] = {"kill", GSY_STEP_HAS_NODE},
+    [GSY_SIM_KILL_AT_WRITE] = {"kill_at_write", GSY_STEP_HAS_NODE | GSY_STEP_HAS_NTH},
     [GSY_SIM_OWN_STEP] = {"step", GSY_STEP_HAS_NODE | GSY_STEP_HAS_NAME | GSY_STEP_HAS_BYTES},
 };
 
@@ -243,9 +244,24 @@ void gsy_scenario_crash_at_write(gsy_scenario *s, uint64_t at_ms, int node) {
     add_fault(s, at_ms, GSY_SIM_CRASH_AT_WRITE, node, 0, 0);
 }
 
+void gsy_scenario_kill_at_write(gsy_scenario *s, uint64_t at_ms, int node) {
+    add_fault(s, at_ms, GSY_SIM_KILL_AT_WRITE, node, 0, 0);
+}
+
+static void add_nth_strike(gsy_scenario *s, uint64_t at_ms, gsy_sim_kind kind, int node,
+                           uint64_t nth) {
+    if (!nth)
+        refuse_scenario(s, "step %zu, `%s`, counts from 1", s->count + 1,
+                        gsy_step_forms[kind].name);
+    add_fault(s, at_ms, kind, node, 0, (int64_t)nth);
+}
+
 void gsy_scenario_crash_at_nth_write(gsy_scenario *s, uint64_t at_ms, int node, uint64_t nth) {
-    if (!nth) refuse_scenario(s, "step %zu, `crash_at_write`, counts from 1", s->count + 1);
-    add_fault(s, at_ms, GSY_SIM_CRASH_AT_WRITE, node, 0, (int64_t)nth);
+    add_nth_strike(s, at_ms, GSY_SIM_CRASH_AT_WRITE, node, nth);
+}
+
+void gsy_scenario_kill_at_nth_write(gsy_scenario *s, uint64_t at_ms, int node, uint64_t nth) {
+    add_nth_strike(s, at_ms, GSY_SIM_KILL_AT_WRITE, node, nth);
 }
 
 void gsy_scenario_restart(gsy_scenario *s, uint64_t at_ms, int node) {

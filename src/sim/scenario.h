@@ -79,8 +79,18 @@ static inline bool gsy_is_disk_error_step(gsy_sim_kind kind) {
     return kind >= GSY_SIM_READ_ERROR && kind <= GSY_SIM_FILL_DISK;
 }
 
+/* Such a step arms its node, which goes down at a later write or sync. */
+static inline bool gsy_is_arming_step(gsy_sim_kind kind) {
+    return kind == GSY_SIM_CRASH_AT_WRITE || kind == GSY_SIM_KILL_AT_WRITE;
+}
+
+/* The step that it then amounts to. */
+static inline gsy_sim_kind gsy_strike_of(gsy_sim_kind arming) {
+    return arming == GSY_SIM_KILL_AT_WRITE ? GSY_SIM_KILL : GSY_SIM_CRASH;
+}
+
 /* The `nth` of a step that waits for the next call, which its text leaves out. */
-static inline int64_t gsy_lowest_nth(gsy_sim_kind kind) { return kind != GSY_SIM_CRASH_AT_WRITE; }
+static inline int64_t gsy_lowest_nth(gsy_sim_kind kind) { return !gsy_is_arming_step(kind); }
 
 /* A restart ends a crash or a wipe, and a resume ends a suspend. Links are a step's index plus one.
  */

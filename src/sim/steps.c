@@ -40,7 +40,7 @@ void gsy_sim_boot(gsy_sim_node *node) {
     sim->has_reinstalled |= !node->installed && node->process.life;
     node->self = memset(gsy_heap_take(&node->process.memory, size), 0, size);
     node->installed = true;
-    node->has_stopped = false;
+    node->has_halted = false;
     node->disk_error = 0;
     if (spared) node->armed = false;
     gsy_sim_hand_over(sim, start);
@@ -82,17 +82,28 @@ void gsy_sim_end_process(gsy_sim_node *node) {
 }
 
 /* A node that has halted has only its disk left to lose power. */
-void gsy_sim_crash(gsy_sim_node *node) {
+static void crash_node(gsy_sim_node *node) {
     bool was_up = node->self;
     if (was_up) discard_process(node, true);
-    node->has_stopped = false;
+    node->has_halted = false;
     gsy_sim_lose_unsynced(node);
     if (was_up) abandon_traffic(node);
 }
 
+static void kill_node(gsy_sim_node *node) {
+    gsy_sim_end_process(node);
+    node->has_halted = true;
+}
+
+void gsy_sim_strike(gsy_sim_node *node) {
+    gsy_sim_kind kind = gsy_strike_of(node->armed_by);
+    GSY_SIM_TRACE(node->sim, kind, node->id, GSY_SIM_NOBODY);
+    (kind == GSY_SIM_KILL ? kill_node : crash_node)(node);
+}
+
 static void wipe_node(gsy_sim_node *node) {
     if (node->self) gsy_sim_end_process(node);
-    node->has_stopped = false;
+    node->has_halted = false;
     gsy_sim_install_disk(node);
 }
 
@@ -127,14 +138,13 @@ static void apply_to_node(gsy_sim_node *node, const gsy_sim_event *step) {
         gsy_sim_give(node, GSY_SIM_APPLY, gsy_sim_find_own_step(&node->sim->system, step->name),
                      step->bytes, step->size);
         break;
-    case GSY_SIM_CRASH: gsy_sim_crash(node); break;
-    case GSY_SIM_KILL:
-        gsy_sim_end_process(node);
-        node->has_stopped = true;
-        break;
+    case GSY_SIM_CRASH: crash_node(node); break;
+    case GSY_SIM_KILL: kill_node(node); break;
     case GSY_SIM_WIPE: wipe_node(node); break;
+    case GSY_SIM_KILL_AT_WRITE:
     case GSY_SIM_CRASH_AT_WRITE:
         node->armed = true;
+        node->armed_by = (uint8_t)step->kind;
         node->writes_left = (uint32_t)step->value;
         break;
     case GSY_SIM_READ_ERROR:
@@ -187,10 +197,10 @@ static gsy_sim_reason reason_to_skip(const gsy_sim *sim, const gsy_sim_event *st
     const gsy_sim_node *node = &sim->nodes[step->node];
     bool needs_it_up = !gsy_is_fault_step(step->kind) || step->kind == GSY_SIM_SUSPEND ||
                        step->kind == GSY_SIM_KILL ||
-                       (step->kind == GSY_SIM_CRASH && !node->has_stopped);
+                       (step->kind == GSY_SIM_CRASH && !node->has_halted);
     if (needs_it_up && !node->self) return GSY_SIM_DOWN;
     bool idle = step->node == step->peer || (step->kind == GSY_SIM_RESTART && node->self) ||
-                (step->kind == GSY_SIM_RELAUNCH && !node->has_stopped) ||
+                (step->kind == GSY_SIM_RELAUNCH && !node->has_halted) ||
                 (step->kind == GSY_SIM_RESUME && !node->suspended);
     return idle ? GSY_SIM_NO_CHANGE : GSY_SIM_NO_REASON;
 }

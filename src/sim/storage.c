@@ -120,21 +120,28 @@ void gsy_sim_install_files(gsy_sim_node *node) {
 
 /* ---- Faults */
 
-/* An armed node loses power just after the write that it waits for, or just before the sync. It
- * must not run on: it could tell the checks of things that never happened. */
-bool gsy_sim_loses_power(gsy_sim_node *node, bool is_write) {
-    if (!node->armed) return false;
+/* A crash may undo the write that it follows. A kill cannot, so it comes first under half of the
+ * seeds. The time has no say, so that shrinking can move the step. */
+static bool strikes_before_write(const gsy_sim_node *node) {
+    return node->armed_by == GSY_SIM_KILL_AT_WRITE && node->writes_left <= 1 &&
+           gsy_hash(node->sim->seed_key, (uint64_t)node->id) >> 63;
+}
+
+/* An armed node goes down at the write that it waits for, or just before the sync. It must not run
+ * on: it could tell the checks of things that never happened. */
+bool gsy_sim_is_struck(gsy_sim_node *node, gsy_disk_moment moment) {
+    if (!node->armed || (moment == GSY_BEFORE_WRITE && !strikes_before_write(node))) return false;
+    bool is_write = moment != GSY_BEFORE_SYNC;
     bool strikes = node->writes_left ? !--node->writes_left : is_write;
-    node->sim->wrote_armed |= is_write || strikes;
+    if (is_write || strikes) node->sim->wrote_armed |= 1U << node->armed_by;
     if (!strikes) return false;
     node->sim->running = NULL;
     node->sim->stopping = node;
     return true;
 }
 
-static inline void risk_power_cut(gsy_sim_node *node, bool is_write) {
-    if (GSY_UNLIKELY(node->armed) && gsy_sim_loses_power(node, is_write))
-        gsy_cut_power(node->sim->t);
+static inline void risk_strike(gsy_sim_node *node, gsy_disk_moment moment) {
+    if (GSY_UNLIKELY(node->armed) && gsy_sim_is_struck(node, moment)) gsy_cut_power(node->sim->t);
 }
 
 static GSY_COLD int fail_disk_call(gsy_sim_node *node, gsy_sim_kind step, const char *name) {
@@ -208,6 +215,7 @@ int gsy_sim_write(gsy_sim *sim, const char *file, size_t offset, const void *byt
     if (!node || !size) return 0;
     gsy_sim_check_bytes(sim, __func__, bytes, size);
     gsy_file *opened = open_to_reach(node, file, offset, size);
+    risk_strike(node, GSY_BEFORE_WRITE);
     int error = risk_disk_error(node, GSY_SIM_WRITE_ERROR, file);
     if (GSY_UNLIKELY(node->disk_faults.is_full) && !error)
         error = gsy_sim_risk_full_disk(node, opened, offset, offset + size);
@@ -219,7 +227,7 @@ int gsy_sim_write(gsy_sim *sim, const char *file, size_t offset, const void *byt
     gsy_begin_write(&node->disk, opened, offset, size);
     gsy_contents_write(&sim->heap, &opened->contents, offset, bytes, size);
     GSY_SIM_TRACE(sim, GSY_SIM_WRITE, node->id, GSY_SIM_NOBODY, (int64_t)offset, file, bytes, size);
-    risk_power_cut(node, true);
+    risk_strike(node, GSY_AFTER_WRITE);
     return error;
 }
 
@@ -227,11 +235,12 @@ int gsy_sim_truncate(gsy_sim *sim, const char *file, size_t size) {
     gsy_sim_node *node = begin_disk_call(sim, __func__);
     if (!node) return 0;
     gsy_file *opened = open_to_reach(node, file, size, 0);
+    risk_strike(node, GSY_BEFORE_WRITE);
     node->disk_error = risk_disk_error(node, GSY_SIM_WRITE_ERROR, file);
     if (node->disk_error) return node->disk_error;
     gsy_resize_file(&node->disk, opened, size);
     GSY_SIM_TRACE(sim, GSY_SIM_TRUNCATE, node->id, GSY_SIM_NOBODY, (int64_t)size, file);
-    risk_power_cut(node, true);
+    risk_strike(node, GSY_AFTER_WRITE);
     return 0;
 }
 
@@ -241,12 +250,13 @@ int gsy_sim_truncate(gsy_sim *sim, const char *file, size_t size) {
 static int move_sim_file(gsy_sim_node *node, gsy_entry *from, gsy_entry *to) {
     if (!from->file) return ENOENT;
     if (from == to) return 0;
+    risk_strike(node, GSY_BEFORE_WRITE);
     int error = risk_disk_error(node, GSY_SIM_WRITE_ERROR, from->name);
     if (error) return error;
     gsy_change_names(&node->disk, from, NULL, to, to ? from->file : NULL);
     GSY_SIM_TRACE(node->sim, to ? GSY_SIM_RENAME : GSY_SIM_REMOVE, node->id, GSY_SIM_NOBODY, 0,
                   from->name, to ? to->name : NULL, to ? strlen(to->name) : 0);
-    risk_power_cut(node, true);
+    risk_strike(node, GSY_AFTER_WRITE);
     return 0;
 }
 
@@ -303,7 +313,7 @@ static gsy_sim_node *syncing_node(gsy_sim *sim, const char *function) {
     gsy_sim_node *node = gsy_sim_actor(sim, function);
     if (!node) return NULL;
     if (!sim->system.synced) gsy_misuse(sim->t, "%s: the system has no .synced", function);
-    risk_power_cut(node, false);
+    risk_strike(node, GSY_BEFORE_SYNC);
     return node;
 }
 
@@ -318,7 +328,7 @@ void gsy_sim_sync_folder(gsy_sim *sim, uint64_t tag) {
 }
 
 static int sync_at_once(gsy_sim_node *node, gsy_file *file) {
-    risk_power_cut(node, false);
+    risk_strike(node, GSY_BEFORE_SYNC);
     node->disk_error = sync_sim_file(node, file, UINT64_MAX, true);
     GSY_SIM_TRACE(node->sim, GSY_SIM_SYNCED, node->id, GSY_SIM_NOBODY, 0,
                   gsy_sim_name_of_file(file),

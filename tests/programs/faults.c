@@ -57,6 +57,39 @@ TEST(with_jitter_a_kill_may_come_between_two_calls_of_a_lone_thread) {
     assert_string_equal(sizes, "0\n0\n");
 }
 
+TEST(a_kill_strikes_on_either_side_of_each_change) {
+    static const char *const said[] = {"made", "written", "cut", "emptied", "shared", "moved"};
+    static const char *const found[] = {"none",    "a 0 600", "a 2 600", "a 1 600",
+                                        "a 0 600", "a 0 640", "b 0 640", "none"};
+    const char *before = "none\n";
+    for (int nth = 1; nth <= 7; nth++) {
+        int seen = 0;
+        for (int seed = 0; seed < 10 && seen != 3; seed++) {
+            played run = play(system_of("change_files", NULL),
+                              formatted("seed %d\nnodes 1\nhorizon_ms 11\n"
+                                        "at 1 kill_at_write 0 nth %d\nat 10 restart 0",
+                                        seed, nth));
+            bool is_made = strcmp(run.output, formatted("%s%s\n", before, found[nth])) == 0;
+            if (!is_made)
+                assert_string_equal(run.output, formatted("%s%s\n", before, found[nth - 1]));
+            assert_contains(run.trace, "node 0 is killed");
+            seen |= 1 << is_made;
+        }
+        assert_int_equal(seen, 3);
+        if (nth < 7) before = formatted("%s%s\n", before, said[nth - 1]);
+    }
+}
+
+TEST(a_crash_may_lose_a_mode_until_its_file_is_synced) {
+    assert_either(SYNCED_A SAY(9, "chmod") REBOOT SAY(60, "mode"), "ok\nok\nok\n600\n",
+                  "ok\nok\nok\n640\n");
+    for (int seed = 0; seed < 6; seed++)
+        assert_answers(formatted("seed %d\n" SYNCED_A SAY(9, "chmod") SAY(10, "sync")
+                                     REBOOT SAY(60, "mode"),
+                                 seed),
+                       "ok\nok\nok\nok\n640\n");
+}
+
 TEST(only_a_power_loss_is_a_new_boot) {
     const char *lines =
         play(system_of("boot", NULL), "nodes 1\nhorizon_ms 9000\nat 5000 kill 0\n"
@@ -259,11 +292,14 @@ TEST(a_role_is_found_by_asking) {
 }
 
 TEST(kill_and_jitter_are_saved_and_loaded) {
-    const char *text = "gainsay scenario 1\nnodes 2\njitter\nat 4 kill 1\nat 5 restart 1\nend\n";
+    const char *text = "gainsay scenario 1\nnodes 2\njitter\nat 4 kill 1\nat 5 restart 1\n"
+                       "at 6 kill_at_write 0\nat 7 kill_at_write 1 nth 3\nend\n";
     gsy_scenario *built =
         gsy_scenario_new(&GSY_INIT(gsy_scenario_config, .nodes = 2, .jitter = true));
     gsy_scenario_kill(built, 4, 1);
     gsy_scenario_restart(built, 5, 1);
+    gsy_scenario_kill_at_write(built, 6, 0);
+    gsy_scenario_kill_at_nth_write(built, 7, 1, 3);
     write_file("written", text);
     assert_true(gsy_scenario_save(built, "saved"));
     for (int i = 0; i < 2; i++) {
@@ -276,6 +312,8 @@ TEST(kill_and_jitter_are_saved_and_loaded) {
     fclose(out);
     assert_contains(read_file("built.c"), ".jitter = true");
     assert_contains(read_file("built.c"), "gsy_scenario_kill(s, 4, 1);");
+    assert_contains(read_file("built.c"), "gsy_scenario_kill_at_write(s, 6, 0);");
+    assert_contains(read_file("built.c"), "gsy_scenario_kill_at_nth_write(s, 7, 1, 3);");
     gsy_scenario_free(built);
 }
 
@@ -284,6 +322,8 @@ int main(void) {
         cmocka_unit_test(a_crash_loses_only_what_is_not_synced),
         cmocka_unit_test(a_kill_keeps_files_and_a_crash_empties_tmp),
         cmocka_unit_test(with_jitter_a_kill_may_come_between_two_calls_of_a_lone_thread),
+        cmocka_unit_test(a_kill_strikes_on_either_side_of_each_change),
+        cmocka_unit_test(a_crash_may_lose_a_mode_until_its_file_is_synced),
         cmocka_unit_test(only_a_power_loss_is_a_new_boot),
         cmocka_unit_test(an_answer_may_be_larger_than_any_buffer),
         cmocka_unit_test(half_a_line_is_no_answer),

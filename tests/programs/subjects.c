@@ -38,4 +38,9 @@ GSY_SIM(counter,
                  .without = "crash crash_at_write kill restart suspend resume skew"),
         .max_steps = 10);
 
+GSY_SIM(killed,
+        GSY_INIT(gsy_sim_system, .program = named_program, .max_nodes = 1, .horizon_ms = 100,
+                 .without = getenv("WITHOUT")),
+        .max_steps = 4);
+
 int main(int argc, char **argv) { return gsy_main(argc, argv); }

@@ -62,6 +62,24 @@ TEST(a_program_that_cannot_restart_is_reduced) {
     assert_fails(run, "exit", "exited with status 1 since its restart");
     assert_contains(run.message, "the lock is stale");
     assert_in_range(run.steps, 1, 2);
+    assert_lacks(run.out, "_at_write(");
+    assert_lacks(run.out, "_at_nth_write(");
+}
+
+static verdict run_killed(const char *mode, const char *without, int cases) {
+    return judge("PROGRAM=" NODE " MODE=%s WITHOUT='crash jitter suspend skew %s' " SUBJECTS
+                 " killed --no-db --seed 1 --cases %d",
+                 mode, without, cases);
+}
+
+TEST(a_kill_between_two_changes_is_found) {
+    verdict run = run_killed("replace_file", "", 200);
+    assert_fails(run, "exit", "exited with status 1 since its restart");
+    assert_contains(run.out, "gsy_scenario_kill_at_");
+    assert_contains(run.out, "node 0 is killed");
+    assert_int_equal(run.steps, 2);
+    assert_string_equal(run_killed("replace_file", "kill_at_write", 20).status, "passed");
+    assert_lacks(run_killed("replace_file", "kill", 5).out, "kill_at_write");
 }
 
 TEST(what_is_not_modelled_is_inconclusive) {
@@ -105,6 +123,7 @@ int main(void) {
         cmocka_unit_test(an_exit_in_the_handler_of_a_crash_is_a_crash),
         cmocka_unit_test(a_race_around_a_call_that_never_waits_is_found),
         cmocka_unit_test(a_program_that_cannot_restart_is_reduced),
+        cmocka_unit_test(a_kill_between_two_changes_is_found),
         cmocka_unit_test(what_is_not_modelled_is_inconclusive),
         cmocka_unit_test(a_missing_program_is_a_misuse),
         cmocka_unit_test(a_path_past_the_limit_is_a_misuse),

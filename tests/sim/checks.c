@@ -139,6 +139,7 @@ TEST(a_scenario_whose_steps_did_nothing_is_inconclusive) {
         {"given_disk", "at 1 command 0 \"\"\nat 2 crash_at_write 0", "no `crash_at_write` struck"},
         {"given_disk", "at 1 crash_at_write 0 nth 45\nat 2 command 0 \"\"", NULL},
         {"given_disk", "at 1 command 0 \"\"\nat 2 crash_at_write 0 nth 2", "no `crash_at_write`"},
+        {"given_disk", "at 1 command 0 \"\"\nat 2 kill_at_write 0", "no `kill_at_write` struck"},
         {"given_disk", "", "the scenario has no steps"},
         {"given_relay", "at 1 command 0 \"1\"", "give it a horizon_ms"},
         {"given_relay", "horizon_ms 1\nat 1 command 0 \"1\"", NULL},

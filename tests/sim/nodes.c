@@ -104,6 +104,21 @@ TEST(a_crash_strikes_after_any_write_and_before_any_sync) {
     assert_lacks(play("at 0 crash_at_write 0\nat 2 command 0 \"sync 1;sync_now\""), "crashes");
 }
 
+TEST(a_kill_at_a_write_cuts_the_callback_short_and_loses_nothing) {
+    int written = 0;
+    for (int seed = 0; seed < 20; seed++) {
+        const char *trace = play(formatted("seed %d\nat 1 kill_at_write 0 nth 2\n"
+                                           "at 2 command 0 \"write 0 a;write 1 b;count\"",
+                                           seed));
+        assert_in_order(trace, "will be killed at write or sync 2", "at 0: \"a\"",
+                        "node 0 is killed");
+        assert_lacks(trace, "answers");
+        assert_lacks(trace, "had not synced");
+        written += occurrences(trace, "writes to") == 2;
+    }
+    assert_in_range(written, 4, 16);
+}
+
 /* ---- Timers near and far, against the order in which they must fire */
 
 enum { TIMERS = 64 };
@@ -311,6 +326,7 @@ int main(void) {
         cmocka_unit_test(a_role_is_resolved_when_its_step_runs),
         cmocka_unit_test(a_crash_at_a_write_cuts_the_callback_short),
         cmocka_unit_test(a_crash_strikes_after_any_write_and_before_any_sync),
+        cmocka_unit_test(a_kill_at_a_write_cuts_the_callback_short_and_loses_nothing),
         cmocka_unit_test(timers_fire_by_time_and_then_as_they_were_set),
         cmocka_unit_test(each_life_starts_afresh_and_is_stopped_once),
         cmocka_unit_test(a_first_start_may_be_cut_short_unless_it_installs_the_node),

@@ -35,6 +35,10 @@ static const char *use_file(const char *word, const char *rest, char answer[LINE
     if (strcmp(word, "append") == 0) return outcome(write(file, rest, size) > 0);
     if (strcmp(word, "insist") == 0 && write(file, rest, size) < 0) nap(3), abort();
     if (strcmp(word, "slow") == 0) nap(10);
+    if (strcmp(word, "chmod") == 0) return outcome(!chmod("data", 0640));
+    struct stat status;
+    if (strcmp(word, "mode") == 0 && !fstat(file, &status))
+        return status.st_mode & S_IRGRP ? "640" : "600";
     if (strcmp(word, "sync") == 0) return outcome(!fsync(file));
     if (strcmp(word, "scratch") == 0) return outcome(creat(rest, 0600) >= 0);
     char *view = mmap(NULL, 1, PROT_WRITE, MAP_SHARED, file, 0);
@@ -147,6 +151,32 @@ static void *answer_at_length(void *connection) {
 }
 
 MODE(special, long_answer) { serve_with(answer_at_length); }
+
+/* It tells of each change when it has made it, and of what it finds at a later start. */
+MODE(special, change_files) {
+    struct stat status;
+    if (!stat("a", &status) || !stat("b", &status))
+        printf("%s %ld %o\n", access("a", F_OK) ? "b" : "a", status.st_size, status.st_mode & 0777);
+    else
+        puts("none");
+    nap(5);
+    int file = creat("a", 0600);
+    puts("made");
+    if (write(file, "12", 2) == 2) puts("written");
+    if (!ftruncate(file, 1)) puts("cut");
+    if (creat("a", 0600) >= 0) puts("emptied");
+    if (!fchmod(file, 0640)) puts("shared");
+    if (!rename("a", "b")) puts("moved");
+    if (!unlink("b")) puts("removed");
+    pause();
+}
+
+/* A restart finds no file if it was killed between the two calls. */
+MODE(special, replace_file) {
+    if (mkdir("begun", 0700) && access("a", F_OK)) exit(1);
+    for (close(creat("a", 0600));; nap(10))
+        if (unlink("a") || close(creat("a", 0600))) abort();
+}
 
 MODE(special, deep_folders) {
     while (!mkdir("a_folder", 0700) && !chdir("a_folder")) {
