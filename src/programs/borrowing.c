@@ -57,4 +57,12 @@ void gsy_return_borrowed(gsy_task *task) {
     while (task->borrowed_count)
         GSY_KERNEL(SYS_close, task->borrowed[--task->borrowed_count].fd);
 }
+
+long gsy_lend(gsy_task *task, int own, int flags) {
+    char path[sizeof "/proc/-2147483648/fd/-2147483648"];
+    int size = snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)gsy_own_process(), own);
+    long name = gsy_in_scratch(task, 0, path, (size_t)size + 1);
+    return gsy_must(task->computer, GSY_PERFORM(task, SYS_open, name, flags),
+                    "be given shared memory");
+}
 /* NOLINTEND(performance-no-int-to-ptr) */

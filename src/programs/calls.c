@@ -8,7 +8,8 @@ static const gsy_call_handlers *const handler_tables[] = {
     &gsy_transfer_calls, &gsy_poll_calls,      &gsy_futex_calls, &gsy_identity_calls,
     &gsy_name_calls,     &gsy_lookup_calls,    &gsy_data_calls,  &gsy_socket_calls,
     &gsy_option_calls,   &gsy_control_calls,   &gsy_clock_calls, &gsy_timer_calls,
-    &gsy_signal_calls,   &gsy_lifecycle_calls, &gsy_child_calls};
+    &gsy_signal_calls,   &gsy_lifecycle_calls, &gsy_child_calls, &gsy_segment_calls,
+    &gsy_semaphore_calls};
 
 /* Many kernels lack these, so their callers do without. */
 static bool is_optional(long number) {
@@ -32,9 +33,8 @@ static bool is_optional(long number) {
 #define NAMED(name) [SYS_##name] = #name
 /* clang-format off */
 static const char *const call_names[GSY_PROGRAM_CALLS] = {
-    NAMED(read), NAMED(write), NAMED(open), NAMED(shmget), NAMED(shmat), NAMED(shmctl),
-    NAMED(connect), NAMED(accept), NAMED(sendto), NAMED(recvfrom), NAMED(sendmsg), NAMED(recvmsg),
-    NAMED(semget), NAMED(semop), NAMED(semctl), NAMED(shmdt), NAMED(msgget), NAMED(msgsnd),
+    NAMED(read), NAMED(write), NAMED(open), NAMED(connect), NAMED(accept), NAMED(sendto),
+    NAMED(recvfrom), NAMED(sendmsg), NAMED(recvmsg), NAMED(msgget), NAMED(msgsnd),
     NAMED(msgrcv), NAMED(msgctl), NAMED(getdents), NAMED(ptrace), NAMED(syslog), NAMED(setfsuid),
     NAMED(setfsgid), NAMED(ustat), NAMED(sysfs), NAMED(sched_rr_get_interval), NAMED(vhangup),
     NAMED(modify_ldt), NAMED(pivot_root), NAMED(adjtimex), NAMED(chroot), NAMED(acct),
@@ -42,7 +42,7 @@ static const char *const call_names[GSY_PROGRAM_CALLS] = {
     NAMED(sethostname), NAMED(setdomainname), NAMED(iopl), NAMED(ioperm), NAMED(init_module),
     NAMED(delete_module), NAMED(quotactl), NAMED(set_thread_area), NAMED(io_setup),
     NAMED(io_destroy), NAMED(io_getevents), NAMED(io_submit), NAMED(io_cancel),
-    NAMED(get_thread_area), NAMED(remap_file_pages), NAMED(restart_syscall), NAMED(semtimedop),
+    NAMED(get_thread_area), NAMED(remap_file_pages), NAMED(restart_syscall),
     NAMED(clock_settime), NAMED(mq_open), NAMED(mq_unlink), NAMED(mq_timedsend),
     NAMED(mq_timedreceive), NAMED(mq_notify), NAMED(mq_getsetattr), NAMED(kexec_load),
     NAMED(add_key), NAMED(request_key), NAMED(keyctl), NAMED(inotify_init),

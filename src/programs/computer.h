@@ -135,6 +135,12 @@ struct gsy_shown_inode {
     uint64_t number, modified_ns, changed_ns;
 };
 
+/* See ipc.h. */
+typedef struct {
+    struct gsy_ipc_object *first;
+    int next_id;
+} gsy_ipc_list;
+
 enum { GSY_KEPT_OUTPUT = 6000 };
 
 struct gsy_computer {
@@ -159,6 +165,7 @@ struct gsy_computer {
     uint64_t beats; /* it grows with whatever may end a wait */
     unsigned idle_calls;
     struct gsy_computer_timer *timers;
+    gsy_ipc_list segments, semaphores;
 
     uint16_t last_port;
     int closings; /* an epoll descriptor that tells of pollables that programs have closed */
@@ -260,6 +267,23 @@ long gsy_in_scratch(const gsy_task *task, int slot, const void *bytes,
 int gsy_borrow(gsy_task *task, int descriptor);
 void gsy_return_borrowed(gsy_task *task);
 
+/* Has it open a file that the simulator has open. It must close the result before it goes on. */
+long gsy_lend(gsy_task *task, int own, int flags);
+
+/* ---- maps.c */
+
+typedef struct {
+    uintptr_t start, end;
+    uint64_t offset;
+    dev_t device;
+    ino_t inode;
+    const char *path; /* within the line, or NULL */
+    char line[2 * PATH_MAX];
+} gsy_mapping;
+
+FILE *gsy_open_maps(const gsy_program *program);
+bool gsy_next_mapping(FILE *maps, gsy_mapping *mapping);
+
 /* ---- tasks.c: who runs, and who waits */
 
 gsy_task *gsy_add_task(gsy_program *program, pid_t real, int id);
@@ -279,6 +303,7 @@ typedef struct {
 
 /* The call's handler runs again when the wait may be over. */
 long gsy_wait_in_call(gsy_task *task, gsy_task_wait wait);
+void gsy_wake_task(gsy_task *task); /* ends its wait, and sets `is_woken` */
 void gsy_watch_borrowed(gsy_task *task, int borrowed, short events);
 
 /* ---- run.c, calls.c */

@@ -1,5 +1,6 @@
 /* A run's computers, from its start to its end, and what the simulator asks of them. */
 #include "programs/files.h"
+#include "programs/ipc.h"
 #include "programs/network.h"
 
 #include "case/layer.h"
@@ -129,6 +130,7 @@ static void close_computers(gsy_sim *sim) {
         gsy_computer *computer = node->computer;
         power_down(computer);
         gsy_forget_mapped_files(computer);
+        gsy_forget_segments(computer);
         if (computer->clock) GSY_KERNEL(SYS_munmap, computer->clock, sizeof *computer->clock);
         GSY_KERNEL(SYS_close, computer->clock_file);
         GSY_KERNEL(SYS_close, computer->closings);
@@ -168,6 +170,8 @@ static void start_computer(gsy_computer *computer, bool is_first_on_disk) {
         computer->last_id = IDS_APART * (computer->node->id + 1);
         computer->boot_ns = computer->sim->queue.now_ms * GSY_MILLISECOND;
         computer->lingering = NULL;
+        computer->semaphores = (gsy_ipc_list){0};
+        gsy_forget_segments(computer);
         computer->boot_key = ~computer->entropy;
     }
     computer->is_off = computer->had_disk_error = false;

@@ -4,12 +4,10 @@
 
 #include "sim/storage.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
 enum { WITH_DATA_SYNC = 2, WITH_SYNC = 4, WITH_APPEND = 16 }; /* flags of pwritev2 */
-enum { MAPS_LINE_SIZE = 8192, HEXADECIMAL = 16 };
 
 #define FILE_SIZE_LIMIT (UINT64_C(1) << 36)
 
@@ -257,23 +255,16 @@ static long sync_all(gsy_task *task) {
     return 0;
 }
 
-/* Each line of a process's maps has a range, rights, an offset, a device and an inode. */
 static void sync_mapped_range(gsy_task *task, uintptr_t from, uintptr_t to) {
-    char line[MAPS_LINE_SIZE], *rest;
-    snprintf(line, sizeof line, "/proc/%d/maps", (int)task->real);
-    FILE *maps = fopen(line, "re");
-    while (maps && fgets(line, sizeof line, maps)) {
-        uintptr_t start = strtoull(line, &rest, HEXADECIMAL),
-                  end = strtoull(rest + 1, &rest, HEXADECIMAL);
-        uint64_t offset = strtoull(rest + sizeof "rw-s", &rest, HEXADECIMAL),
-                 inode = strtoull(strchr(rest + 1, ' '), NULL, 10);
-        for (const mapped_file *mapped = task->computer->mapped; mapped && start < to && from < end;
-             mapped = mapped->next)
-            if (mapped->file->real->inode == inode)
-                sync_pages(task->computer, mapped->file, offset + GSY_MAX(from, start) - start,
-                           offset + GSY_MIN(to, end) - start, true);
-    }
-    if (maps) fclose(maps);
+    FILE *maps = gsy_open_maps(task->program);
+    for (gsy_mapping one; gsy_next_mapping(maps, &one);)
+        for (const mapped_file *mapped = task->computer->mapped;
+             mapped && one.start < to && from < one.end; mapped = mapped->next)
+            if (mapped->file->real->inode == one.inode)
+                sync_pages(task->computer, mapped->file,
+                           one.offset + GSY_MAX(from, one.start) - one.start,
+                           one.offset + GSY_MIN(to, one.end) - one.start, true);
+    fclose(maps);
 }
 
 static long sync_mapping(gsy_task *task) {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-enum { MAPS_LINE_ROOM = 8192, HEXADECIMAL_BASE = 16, DEEPEST_HANDLER_PAGES = 64 };
+enum { DEEPEST_HANDLER_PAGES = 64 };
 
 static bool is_crash(int signal) {
     return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
@@ -16,23 +16,17 @@ static bool is_crash(int signal) {
 
 /* A module's first mapping is at its bias. */
 const char *gsy_module_at(const gsy_task *task, uintptr_t address, uintptr_t *offset) {
-    char line[MAPS_LINE_ROOM], *rest;
     const char *module = NULL;
     uintptr_t bias = 0;
-    snprintf(line, sizeof line, "/proc/%d/maps", (int)task->real);
-    FILE *maps = fopen(line, "re");
-    while (maps && !module && fgets(line, sizeof line, maps)) {
-        uintptr_t start = strtoull(line, &rest, HEXADECIMAL_BASE),
-                  end = strtoull(rest + 1, &rest, HEXADECIMAL_BASE);
-        const char *path = strchr(rest, '/');
-        if (!strtoull(rest + sizeof "rw-s", NULL, HEXADECIMAL_BASE))
-            bias = start < UINT32_MAX ? 0 : start;
-        if (!path || address - start >= end - start) continue;
-        module =
-            memcpy(gsy_alloc(task->computer->sim->t, strlen(path) + 1), path, strcspn(path, "\n"));
+    FILE *maps = gsy_open_maps(task->program);
+    for (gsy_mapping one; !module && gsy_next_mapping(maps, &one);) {
+        if (!one.offset) bias = one.start < UINT32_MAX ? 0 : one.start;
+        if (!one.path || address - one.start >= one.end - one.start) continue;
+        module = memcpy(gsy_alloc(task->computer->sim->t, strlen(one.path) + 1), one.path,
+                        strlen(one.path));
         *offset = address - bias;
     }
-    if (maps) fclose(maps);
+    fclose(maps);
     return module;
 }
 

@@ -8,12 +8,6 @@ static bool waits_for_futex(const gsy_task *task) {
     return task->state == GSY_TASK_WAITING && task->futex;
 }
 
-static void wake_task(gsy_task *task) {
-    task->is_woken = true;
-    task->state = GSY_TASK_AT_CALL;
-    task->computer->idle_calls = 0;
-}
-
 static bool has_word_changed(const gsy_task *task) {
     uint32_t word;
     return gsy_fetch(task, task->futex, &word, sizeof word) || word != task->futex_value;
@@ -24,7 +18,7 @@ static bool is_shared(const gsy_task *task) { return !(gsy_int_of(task, 1) & FUT
 /* The kernel's own wakings, at a thread's end, are of shared words. */
 void gsy_recheck_futexes(const gsy_computer *computer) {
     for (gsy_task *task = computer->tasks; task; task = task->next)
-        if (waits_for_futex(task) && is_shared(task) && has_word_changed(task)) wake_task(task);
+        if (waits_for_futex(task) && is_shared(task) && has_word_changed(task)) gsy_wake_task(task);
 }
 
 /* Those that are woken are picked at random. */
@@ -39,13 +33,13 @@ static long wake_futex(gsy_task *waker, uintptr_t address, uint32_t most, uint32
                 (!count++ || !gsy_roll(waker->computer, count)))
                 chosen = task;
         if (!chosen) break;
-        wake_task(chosen);
+        gsy_wake_task(chosen);
     }
     for (gsy_task *task = waker->computer->tasks; task && is_shared(waker); task = task->next) {
         if (!waits_for_futex(task) || task->program == waker->program || !is_shared(task) ||
             (task->futex != address && !has_word_changed(task)))
             continue;
-        wake_task(task);
+        gsy_wake_task(task);
         woken += woken < most;
     }
     return woken;

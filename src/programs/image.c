@@ -113,7 +113,6 @@ static uintptr_t map_clock_library(gsy_task *task) {
     gsy_computer *computer = task->computer;
     const char *action = "be given its clock";
     clock_library library;
-    char path[64];
     uintptr_t start = (uintptr_t)gsy_must(
         computer,
         GSY_PERFORM(task, SYS_mmap, NULL,
@@ -121,12 +120,7 @@ static uintptr_t map_clock_library(gsy_task *task) {
                     PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1),
         action);
     task->program->scratch = start + GSY_FILE_PAGE_SIZE;
-    int size =
-        snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)gsy_own_process(), computer->clock_file);
-    long file = gsy_must(
-        computer,
-        GSY_PERFORM(task, SYS_open, gsy_in_scratch(task, 0, path, (size_t)size + 1), O_RDWR),
-        action);
+    long file = gsy_lend(task, computer->clock_file, O_RDWR);
     long clock = GSY_PERFORM(task, SYS_mmap, NULL, sizeof *computer->clock, PROT_READ | PROT_WRITE,
                              MAP_SHARED, file);
     GSY_PERFORM(task, SYS_close, file);

@@ -2,6 +2,7 @@
  * ids, and all stay in one real process group. */
 #include "programs/calls.h"
 #include "programs/files.h"
+#include "programs/ipc.h"
 
 #include <sched.h>
 #include <sys/ptrace.h>
@@ -109,6 +110,7 @@ void gsy_note_end(gsy_program *program, int status, bool was_killed) {
     computer->beats++;
     orphan_children(program);
     gsy_forget_timers(program, false);
+    gsy_undo_semaphores(program);
     if (program->parent)
         gsy_note_signal(program->parent, SIGCHLD);
     else
@@ -136,8 +138,10 @@ void gsy_kill_all_programs(gsy_computer *computer) {
     while (computer->programs &&
            GSY_KERNEL(SYS_wait4, -computer->real_group, NULL, __WALL) != -ECHILD)
         gsy_made_progress(computer->sim->timed);
-    for (; computer->programs; computer->programs = computer->programs->next)
+    for (; computer->programs; computer->programs = computer->programs->next) {
         if (!computer->programs->has_ended) GSY_KERNEL(SYS_close, computer->programs->handle);
+        gsy_undo_semaphores(computer->programs);
+    }
 }
 
 static long end_process(gsy_task *task) {

@@ -56,6 +56,12 @@ long gsy_wait_in_call(gsy_task *task, gsy_task_wait wait) {
     return GSY_TASK_IS_HELD;
 }
 
+void gsy_wake_task(gsy_task *task) {
+    task->is_woken = true;
+    task->state = GSY_TASK_AT_CALL;
+    task->computer->idle_calls = 0;
+}
+
 static void end_wait(gsy_task *task) {
     if (!task->keeps_borrowed) gsy_return_borrowed(task);
     task->state = task->call.number < 0 ? GSY_TASK_READY : GSY_TASK_AT_CALL;

@@ -1,6 +1,9 @@
 /* What each step does to a program's disk, connections and clock. */
 #include "cluster.h"
 
+#include <sys/sem.h>
+#include <sys/shm.h>
+
 #define SAY(at, text) "at " #at " command 0 \"" text "\\n\"\n"
 #define ONE "nodes 1\nhorizon_ms 100\n"
 #define TWO "nodes 2\nhorizon_ms 2000\n"
@@ -88,6 +91,17 @@ TEST(a_crash_may_lose_a_mode_until_its_file_is_synced) {
                                      REBOOT SAY(60, "mode"),
                                  seed),
                        "ok\nok\nok\nok\n640\n");
+}
+
+TEST(system_v_objects_outlast_a_kill_but_not_a_power_loss) {
+    played run = play(
+        system_of("count_starts", NULL),
+        "nodes 1\nhorizon_ms 50\nat 10 kill 0\nat 10 restart 0\nat 20 crash 0\nat 20 restart 0");
+    assert_string_equal(run.output, "ids 0 0, start 1, attached 2, counts 1 1\n"
+                                    "ids 0 0, start 2, attached 2, counts 2 1\n"
+                                    "ids 0 0, start 1, attached 2, counts 1 1\n");
+    assert_int_equal(shmget(0x67737931, 0, 0), -1);
+    assert_int_equal(semget(0x67737931, 0, 0), -1);
 }
 
 TEST(only_a_power_loss_is_a_new_boot) {
@@ -324,6 +338,7 @@ int main(void) {
         cmocka_unit_test(with_jitter_a_kill_may_come_between_two_calls_of_a_lone_thread),
         cmocka_unit_test(a_kill_strikes_on_either_side_of_each_change),
         cmocka_unit_test(a_crash_may_lose_a_mode_until_its_file_is_synced),
+        cmocka_unit_test(system_v_objects_outlast_a_kill_but_not_a_power_loss),
         cmocka_unit_test(only_a_power_loss_is_a_new_boot),
         cmocka_unit_test(an_answer_may_be_larger_than_any_buffer),
         cmocka_unit_test(half_a_line_is_no_answer),
