@@ -133,7 +133,7 @@ static void remove_block(const gsy_disk_block_ *closed) {
         }
     }
     disk->block_count = kept;
-    gsy_watcher_of_disk->watch(true, reads_may_fail);
+    gsy_watcher_of_disk->watch(true, reads_may_fail || disk->special_flags & O_DIRECT);
 }
 
 bool gsy_is_in_stop_block(void) {

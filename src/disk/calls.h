@@ -23,7 +23,10 @@ long gsy_make_disk_call(const gsy_system_call *call); /* a real lack of space is
 
 /* Before a call that changes a file's data. The descriptor is -1 if the call has a path. */
 void gsy_begin_data_call(gsy_file *file, int descriptor);
-void gsy_sync_if_asked(gsy_file *file, int descriptor, uint64_t from, uint64_t to); /* by O_DSYNC */
+
+/* By O_DSYNC or O_SYNC, or by the flags of pwritev2. */
+void gsy_sync_if_asked(gsy_file *file, int descriptor, int flags, uint64_t from, uint64_t to);
+void gsy_note_descriptor_flags(uint64_t flags); /* that `open` or `fcntl` is about to set */
 
 /* Like gsy_begin_write. Returns false if there is nothing to list. */
 bool gsy_begin_traced_write(gsy_file *file, const char *name, uint64_t offset, uint64_t size);
@@ -69,8 +72,9 @@ bool gsy_disk_make(const gsy_system_call *call, const char *name, gsy_path path,
 bool gsy_disk_remove(const gsy_system_call *call, gsy_path path, long *result);
 bool gsy_disk_rename(const gsy_system_call *call, gsy_path from, gsy_path to, unsigned flags,
                      long *result);
+/* The flags are those of fstatat. `ids` are the owner and group of a `chown`, or NULL. */
 bool gsy_disk_change_details(const gsy_system_call *call, const char *name, gsy_path path,
-                             long flags, long *result); /* those of fstatat */
+                             long flags, const gsy_argument *ids, long *result);
 void gsy_keep_directory(void); /* the working one, to go back to when the case ends */
 
 /* ---- mappings.c. Stores to a shared mapping are found by comparing the file with the volume's. */
@@ -87,5 +91,15 @@ void gsy_collect_stores(gsy_file *file_or_null); /* lists them as writes; of all
 void gsy_note_failed_sync(gsy_file *file);
 void gsy_collect_stores_in(const char *start, size_t size);
 void gsy_drop_mappings(const gsy_file *file_or_null); /* they are the disk's no more */
+
+/* ---- dropped.c */
+
+/* Moves the range on to the next pages that are dropped, from its end up to `end`, if any are. */
+bool gsy_find_dropped_pages(const gsy_file *file, uint64_t *from, uint64_t *to, uint64_t end);
+
+/* Makes those of a mapping count as untouched. Returns whether only a store will touch them. */
+bool gsy_protect_dropped_pages(const gsy_file *file, char *start, size_t size, uint64_t offset);
+void gsy_note_touched_pages(gsy_file *file, uint64_t offset, uint64_t end, bool were_protected);
+void gsy_close_protector(void);
 
 #endif

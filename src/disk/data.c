@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 enum { WRITE_FAULTS = GSY_DISK_EIO | GSY_DISK_ENOSPC | GSY_DISK_EINTR };
+enum { DIRECT_ALIGNMENT = 512 }; /* the least that any device asks of O_DIRECT */
 
 /* Linux's numbers, which older headers lack. */
 enum { WRITES_DATA_SYNC = 2, WRITES_SYNC = 4, WRITES_APPEND = 16, WRITES_NO_APPEND = 32 };
@@ -58,27 +59,87 @@ void gsy_record_resize(gsy_file *file, uint64_t size) {
     gsy_resize_file(&gsy_the_disk.volume, file, size);
 }
 
+/* ---- The flags of descriptors. Most cases never set one that matters, and need not ask. */
+
+void gsy_note_descriptor_flags(uint64_t flags) {
+    gsy_the_disk.special_flags |= (int)(flags & (O_APPEND | O_DIRECT | O_DSYNC | O_PATH));
+    if (flags & O_DIRECT) gsy_watcher_of_disk->watch(true, true);
+}
+
+/* Returns all its flags if it has this one, and otherwise 0. */
+static long flags_with(int descriptor, int flag) {
+    long flags = gsy_the_disk.special_flags & flag ? GSY_KERNEL(SYS_fcntl, descriptor, F_GETFL) : 0;
+    return flags & flag ? flags : 0;
+}
+
+void gsy_sync_if_asked(gsy_file *file, int descriptor, int flags, uint64_t from, uint64_t to) {
+    long mode = flags_with(descriptor, O_DSYNC);
+    if (!mode && !(flags & (WRITES_DATA_SYNC | WRITES_SYNC))) return;
+    gsy_risk_power();
+    if (gsy_the_disk.condition) return;
+    gsy_sync_range(&gsy_the_disk.volume, file, from, to);
+    gsy_sync_names(&gsy_the_disk.volume, file, (mode & O_SYNC) != O_SYNC && !(flags & WRITES_SYNC),
+                   UINT64_MAX);
+}
+
+/* In Linux, O_APPEND prevails even over an offset. */
+static bool appends(const gsy_file_transfer *transfer) {
+    return !(transfer->flags & WRITES_NO_APPEND) &&
+           (transfer->flags & WRITES_APPEND || flags_with(transfer->descriptor, O_APPEND));
+}
+
+static bool has_pieces(const gsy_file_transfer *transfer) {
+    return transfer->count >= 1 && transfer->count <= IOV_MAX && transfer->pieces;
+}
+
+/* ext4 and XFS refuse these, and tmpfs does not. A transfer of nothing, or a read at the end of the
+ * file, succeeds anywhere. */
+static bool is_misaligned(const gsy_file_transfer *transfer, bool writes) {
+    long mode = flags_with(transfer->descriptor, O_DIRECT);
+    if (!mode || (mode & O_ACCMODE) == (writes ? O_RDONLY : O_WRONLY) || !has_pieces(transfer))
+        return false;
+    uint64_t end = transfer->file->contents.size, bits = 0;
+    uint64_t offset = writes && appends(transfer) ? end
+                      : transfer->offset == GSY_AT_POSITION
+                          ? (uint64_t)GSY_KERNEL(SYS_lseek, transfer->descriptor, 0, SEEK_CUR)
+                          : (uint64_t)transfer->offset;
+    for (const struct iovec *piece = transfer->pieces; piece < transfer->pieces + transfer->count;
+         piece++)
+        if (piece->iov_len) bits |= offset | piece->iov_len | (uintptr_t)piece->iov_base;
+    if (bits % DIRECT_ALIGNMENT == 0 || (!writes && offset >= end)) return false;
+    gsy_trace_disk(GSY_MARK_NONE, writes ? "write" : "read", transfer->file->entry,
+                   " fails with EINVAL: O_DIRECT needs multiples of %d", DIRECT_ALIGNMENT);
+    return true;
+}
+
 /* ---- Reads and writes */
+
+/* A transfer is cut at a multiple of this, so that the rest of a direct one is still aligned. */
+static size_t grain_of(const gsy_file_transfer *transfer) {
+    return flags_with(transfer->descriptor, O_DIRECT) ? DIRECT_ALIGNMENT : 1;
+}
 
 /* Of the first pieces alone, since the kernel has not checked them yet. */
 static bool can_be_cut(const gsy_file_transfer *transfer) {
-    if (transfer->count < 1 || transfer->count > IOV_MAX || !transfer->pieces) return false;
-    size_t size = 0;
-    for (int i = 0; i < transfer->count && size < 2; i++)
+    if (!has_pieces(transfer)) return false;
+    size_t size = 0, least = 2 * grain_of(transfer);
+    for (int i = 0; i < transfer->count && size < least; i++)
         size += transfer->pieces[i].iov_len;
-    return size >= 2;
+    return size >= least;
 }
 
-/* Transfers half of the first piece that has bytes, or its one byte. */
+/* Transfers half of the first piece that has bytes, or its one grain. */
 static long transfer_part(long number, const gsy_file_transfer *transfer) {
     struct iovec part = *transfer->pieces;
     for (int i = 1; !part.iov_len; i++)
         part = transfer->pieces[i];
-    part.iov_len = GSY_MAX(part.iov_len / 2, 1);
+    size_t grain = grain_of(transfer);
+    part.iov_len = GSY_MAX(part.iov_len / 2 / grain, 1) * grain;
     return GSY_KERNEL(number, transfer->descriptor, &part, 1, transfer->offset, 0, transfer->flags);
 }
 
 long gsy_disk_read(const gsy_system_call *call, const gsy_file_transfer *transfer) {
+    if (is_misaligned(transfer, false)) return -EINVAL;
     unsigned faults =
         GSY_DISK_EIO | GSY_DISK_EINTR | (can_be_cut(transfer) ? GSY_DISK_SHORT_READ : 0);
     unsigned fault = gsy_risk_faults(faults, "read", transfer->file->entry);
@@ -105,53 +166,30 @@ static long attempt_write(const gsy_system_call *call, const gsy_file_transfer *
     return fault ? transfer_part(SYS_pwritev2, transfer) : gsy_make_disk_call(call);
 }
 
-static void sync_written(gsy_file *file, uint64_t from, uint64_t to, bool is_data_sync) {
-    gsy_risk_power();
-    if (gsy_the_disk.condition) return;
-    gsy_sync_range(&gsy_the_disk.volume, file, from, to);
-    gsy_sync_names(&gsy_the_disk.volume, file, is_data_sync, UINT64_MAX);
-}
-
 static uint64_t start_of_written(int descriptor, long size) {
     return (uint64_t)(GSY_KERNEL(SYS_lseek, descriptor, 0, SEEK_CUR) - size);
 }
 
-/* Only opening can set these flags, so most cases need not ask. */
-static long special_flags_of(int descriptor) {
-    return gsy_the_disk.has_special_descriptors ? GSY_KERNEL(SYS_fcntl, descriptor, F_GETFL) : 0;
-}
-
-/* In Linux, O_APPEND prevails even over an offset. */
 static uint64_t start_of_transfer(const gsy_file_transfer *transfer, long size) {
     uint64_t offset = (uint64_t)transfer->offset, end = transfer->file->contents.size;
     if (transfer->offset == GSY_AT_POSITION) return start_of_written(transfer->descriptor, size);
-    if (offset == end || transfer->flags & WRITES_NO_APPEND) return offset;
-    return transfer->flags & WRITES_APPEND ||
-                   GSY_KERNEL(SYS_fcntl, transfer->descriptor, F_GETFL) & O_APPEND
-               ? end
-               : offset;
+    return offset != end && appends(transfer) ? end : offset;
 }
 
 long gsy_disk_write(const gsy_system_call *call, const gsy_file_transfer *transfer) {
     gsy_file *file = transfer->file;
+    if (is_misaligned(transfer, true)) return -EINVAL;
     gsy_begin_data_call(file, transfer->descriptor);
     long result = attempt_write(call, transfer);
     if (result <= 0) return result;
-    long mode = special_flags_of(transfer->descriptor);
     uint64_t from = start_of_transfer(transfer, result), to = from + (uint64_t)result;
     if (!gsy_begin_traced_write(file, "write", from, to - from)) return result;
     const struct iovec *piece = transfer->pieces;
     for (uint64_t at = from, size; at < to; at += size, piece++)
         if ((size = GSY_MIN(piece->iov_len, to - at)))
             gsy_contents_write(&gsy_the_disk.heap, &file->contents, at, piece->iov_base, size);
-    if (mode & O_DSYNC || transfer->flags & (WRITES_DATA_SYNC | WRITES_SYNC))
-        sync_written(file, from, to, (mode & O_SYNC) != O_SYNC && !(transfer->flags & WRITES_SYNC));
+    gsy_sync_if_asked(file, transfer->descriptor, transfer->flags, from, to);
     return result;
-}
-
-void gsy_sync_if_asked(gsy_file *file, int descriptor, uint64_t from, uint64_t to) {
-    long mode = special_flags_of(descriptor);
-    if (mode & O_DSYNC) sync_written(file, from, to, (mode & O_SYNC) != O_SYNC);
 }
 
 long gsy_disk_copy(const gsy_system_call *call, gsy_file *file, int descriptor,
@@ -164,7 +202,7 @@ long gsy_disk_copy(const gsy_system_call *call, gsy_file *file, int descriptor,
     long readable = gsy_reopen(descriptor, O_RDONLY);
     gsy_import_bytes(file, "copy to", (int)readable, from, from + (uint64_t)result);
     GSY_KERNEL(SYS_close, readable);
-    gsy_sync_if_asked(file, descriptor, from, from + (uint64_t)result);
+    gsy_sync_if_asked(file, descriptor, 0, from, from + (uint64_t)result);
     return result;
 }
 
@@ -197,12 +235,12 @@ long gsy_disk_allocate(const gsy_system_call *call, gsy_file *file) {
 
 /* ---- Syncs. The real ones would do nothing that the volume does not. */
 
-static long attempt_sync(gsy_file *file, const char *name) {
+static long attempt_sync(gsy_file *file, const char *name, uint64_t from, uint64_t to) {
     gsy_collect_stores(file);
     gsy_risk_power();
     unsigned fault = gsy_risk_faults(GSY_DISK_FAILED_SYNC | GSY_DISK_EINTR, name, file->entry);
     if (fault == GSY_DISK_FAILED_SYNC) {
-        gsy_drop_unsynced(file, UINT64_MAX);
+        gsy_drop_unsynced(&gsy_the_disk.volume, file, from, to, UINT64_MAX);
         gsy_note_failed_sync(file);
     }
     if (!fault)
@@ -212,8 +250,8 @@ static long attempt_sync(gsy_file *file, const char *name) {
 }
 
 long gsy_disk_sync(gsy_file *file, int descriptor, bool is_data_sync) {
-    if (special_flags_of(descriptor) & O_PATH) return -EBADF;
-    long result = attempt_sync(file, is_data_sync ? "fdatasync" : "fsync");
+    if (flags_with(descriptor, O_PATH)) return -EBADF;
+    long result = attempt_sync(file, is_data_sync ? "fdatasync" : "fsync", 0, UINT64_MAX);
     if (result || gsy_the_disk.condition) return result;
     gsy_sync_data(&gsy_the_disk.volume, file, UINT64_MAX);
     gsy_sync_names(&gsy_the_disk.volume, file, is_data_sync, UINT64_MAX);
@@ -221,7 +259,7 @@ long gsy_disk_sync(gsy_file *file, int descriptor, bool is_data_sync) {
 }
 
 long gsy_disk_sync_range(gsy_file *file, const char *name, uint64_t from, uint64_t to) {
-    long result = attempt_sync(file, name);
+    long result = attempt_sync(file, name, from, to);
     if (result || gsy_the_disk.condition) return result;
     gsy_sync_range(&gsy_the_disk.volume, file, from, to);
     gsy_sync_names(&gsy_the_disk.volume, file, true, UINT64_MAX);
@@ -229,12 +267,9 @@ long gsy_disk_sync_range(gsy_file *file, const char *name, uint64_t from, uint64
 }
 
 void gsy_disk_sync_all(const char *name) {
-    gsy_volume *volume = &gsy_the_disk.volume;
     gsy_collect_stores(NULL);
     gsy_risk_power();
     if (gsy_the_disk.condition) return;
     gsy_trace_disk(GSY_MARK_NONE, name, NULL, "%s", "");
-    for (gsy_file *file = volume->first_changed; file; file = file->next_changed)
-        gsy_sync_data(volume, file, UINT64_MAX);
-    gsy_sync_names(volume, NULL, false, UINT64_MAX);
+    gsy_sync_volume(&gsy_the_disk.volume, UINT64_MAX);
 }

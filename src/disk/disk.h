@@ -31,7 +31,7 @@ typedef struct {
     uint32_t stopped_in_step;
     bool is_abandoned; /* the step in which it stopped has been */
     bool has_old_descriptors, has_met_faults, has_changed; /* the last, apart from setup */
-    bool has_special_descriptors; /* something was opened with O_DSYNC, O_SYNC or O_PATH */
+    int special_flags; /* those of O_APPEND, O_DIRECT, O_DSYNC and O_PATH that anything has had */
 
     gsy_disk_block_ blocks[GSY_OPEN_BLOCK_LIMIT];
     size_t block_count;
@@ -40,6 +40,7 @@ typedef struct {
     const gsy_file *filled; /* its last write was cut short for lack of space */
 
     struct gsy_disk_mapping *mappings;
+    int protector;       /* dropped.c's descriptor, or an error; 0 until it is needed */
     char *old_directory; /* that the case has left, or NULL */
     char misuse[GSY_DISK_REASON_SIZE], doubt[GSY_DISK_REASON_SIZE];
 } gsy_disk_state;

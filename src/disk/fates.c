@@ -245,6 +245,7 @@ static void index_plan(loss_choices *choices) {
 void gsy_decide_losses(gsy_power_loss *loss) {
     gsy_case *t = gsy_the_disk.t;
     loss_choices *choices = gsy_alloc(t, sizeof *choices);
+    gsy_sort_changed_files(&gsy_the_disk.volume);
     if (gsy_searching(t))
         choose_style(choices, gsy_luck_of_faults(t) | 1);
     else

@@ -98,6 +98,7 @@ static void end_disk(void *data) {
     if (disk->t != t) return;
     gsy_watcher_of_disk->watch(false, false);
     bool has_failed = t->record.verdict == GSY_CASE_FAILED;
+    gsy_close_protector();
     if (disk->old_directory) GSY_KERNEL(SYS_chdir, disk->old_directory);
     if (has_failed && t->record.kind != GSY_FAILED_CHECK) { /* the process may be dying */
         disk->t = NULL;

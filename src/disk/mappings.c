@@ -7,6 +7,9 @@
 
 enum { SMALL_MAPPING_SIZE = 1 << 18, PAGEMAP_BATCH = 2048, MAPPED_PAGE_SIZE = 4096 };
 
+/* Bits of a page's word in the page map: it is present or swapped out, or write-protected. */
+static const uint64_t page_is_in_use = UINT64_C(3) << 62, page_is_protected = UINT64_C(1) << 57;
+
 typedef struct gsy_disk_mapping {
     struct gsy_disk_mapping *next;
     gsy_file *file;
@@ -14,6 +17,7 @@ typedef struct gsy_disk_mapping {
     size_t size;
     uint64_t offset;
     bool is_writable;
+    bool is_protected; /* its dropped pages are */
 } disk_mapping;
 
 static size_t in_whole_pages(size_t size) {
@@ -32,34 +36,37 @@ static void compare_pages(gsy_file *file, uint64_t from, uint64_t to) {
     gsy_find_stores(&gsy_the_disk.mirror, file, from, to, record_stores);
 }
 
-/* To store the same bytes again makes a page dirty, and no comparison shows that. So after a failed
- * sync, what it dropped counts as stored again in each page that is touched. */
-static void redo_dropped(gsy_file *file, uint64_t from, uint64_t to) {
-    for (const gsy_data_change *change = file->last; change; change = change->previous) {
-        uint64_t first = GSY_MAX(from, change->offset),
-                 end = GSY_MIN(to, change->offset + change->size);
-        if (change->is_dropped && first < end)
-            record_stores(&gsy_the_disk.mirror, file, first, end);
-    }
+/* Returns whether there are any. */
+static bool protect_dropped(disk_mapping *mapping) {
+    if (!mapping->is_writable ||
+        !gsy_first_span(mapping->file->dropped, mapping->offset, mapping->offset + mapping->size))
+        return false;
+    mapping->is_protected =
+        gsy_protect_dropped_pages(mapping->file, mapping->start, mapping->size, mapping->offset);
+    return true;
 }
 
+/* Another thread may have stored to them since they were last compared. */
 void gsy_note_failed_sync(gsy_file *file) {
-    for (const disk_mapping *mapping = gsy_the_disk.mappings; mapping; mapping = mapping->next)
-        if (mapping->file == file)
-            GSY_KERNEL(SYS_madvise, mapping->start, mapping->size, MADV_DONTNEED);
-    file->real->has_dropped_pages = true;
+    for (disk_mapping *mapping = gsy_the_disk.mappings; mapping; mapping = mapping->next) {
+        if (mapping->file != file || !protect_dropped(mapping)) continue;
+        uint64_t end = GSY_MIN(mapping->offset + mapping->size,
+                               GSY_MIN(file->contents.size, file->real->view_size));
+        for (uint64_t from, to = mapping->offset; gsy_find_dropped_pages(file, &from, &to, end);)
+            compare_pages(file, from, to);
+    }
 }
 
 static void compare_touched(const disk_mapping *mapping, size_t from, size_t to, size_t size) {
     if (from == to) return;
+    uint64_t offset = mapping->offset + from, end = mapping->offset + GSY_MIN(to, size);
     GSY_KERNEL(SYS_madvise, mapping->start + from, to - from, MADV_DONTNEED);
-    compare_pages(mapping->file, mapping->offset + from, mapping->offset + GSY_MIN(to, size));
-    if (mapping->file->real->has_dropped_pages)
-        redo_dropped(mapping->file, mapping->offset + from, mapping->offset + GSY_MIN(to, size));
+    if (mapping->file->dropped)
+        gsy_note_touched_pages(mapping->file, offset, end, mapping->is_protected);
+    compare_pages(mapping->file, offset, end);
 }
 
-/* The top two bits of a page's word say that it is present, or swapped out. A page that cannot be
- * asked about counts as touched. */
+/* A page that cannot be asked about counts as touched. */
 static void compare_touched_pages(const disk_mapping *mapping, size_t size) {
     static uint64_t words[PAGEMAP_BATCH];
     long pagemap = GSY_KERNEL(SYS_openat, AT_FDCWD, "/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
@@ -70,7 +77,9 @@ static void compare_touched_pages(const disk_mapping *mapping, size_t size) {
             GSY_KERNEL(SYS_pread64, pagemap, words, count * sizeof *words,
                        ((uintptr_t)mapping->start / MAPPED_PAGE_SIZE + first) * sizeof *words);
         for (size_t i = 0; (long)(i * sizeof *words) < known; i++) {
-            if (words[i] >> 62) continue;
+            if (words[i] & page_is_in_use &&
+                !(mapping->is_protected && words[i] & page_is_protected))
+                continue;
             compare_touched(mapping, run, (first + i) * MAPPED_PAGE_SIZE, size);
             run = (first + i + 1) * MAPPED_PAGE_SIZE;
         }
@@ -86,7 +95,7 @@ static void collect_from(const disk_mapping *mapping) {
     if (!gsy_extend_view(file->real, in_whole_pages(mapping->offset + size)))
         gsy_doubt_disk("a mapped file cannot be mapped again, to find its changes; allow the test "
                        "more address space");
-    else if (size <= SMALL_MAPPING_SIZE && !file->real->has_dropped_pages)
+    else if (size <= SMALL_MAPPING_SIZE && !file->dropped)
         compare_pages(file, mapping->offset, mapping->offset + size);
     else
         compare_touched_pages(mapping, size);
@@ -123,7 +132,8 @@ void gsy_add_mapping(gsy_file *file, int descriptor, char *start, size_t size, u
     gsy_real_file *real = file->real;
     if (!file->holders) return;
     if (!real->mappings) gsy_open_view(real, descriptor);
-    list_mapping((disk_mapping){NULL, file, start, in_whole_pages(size), offset, is_writable});
+    protect_dropped(list_mapping(
+        (disk_mapping){NULL, file, start, in_whole_pages(size), offset, is_writable, false}));
 }
 
 static bool overlaps(const disk_mapping *mapping, const char *start, size_t size) {
@@ -144,7 +154,7 @@ static void split_mappings_at(const char *at) {
         if (!head || head >= mapping->size) continue;
         list_mapping((disk_mapping){NULL, mapping->file, mapping->start + head,
                                     mapping->size - head, mapping->offset + head,
-                                    mapping->is_writable});
+                                    mapping->is_writable, mapping->is_protected});
         mapping->size = head;
         return;
     }
@@ -178,8 +188,11 @@ void gsy_collect_stores_in(const char *start, size_t size) {
 }
 
 void gsy_make_mappings_writable(const char *start, size_t size) {
-    for (disk_mapping *mapping = gsy_the_disk.mappings; mapping; mapping = mapping->next)
-        mapping->is_writable |= overlaps(mapping, start, size);
+    for (disk_mapping *mapping = gsy_the_disk.mappings; mapping; mapping = mapping->next) {
+        if (mapping->is_writable || !overlaps(mapping, start, size)) continue;
+        mapping->is_writable = true;
+        protect_dropped(mapping);
+    }
 }
 
 /* The old range lies within one mapping of the kernel's, or the call fails. */
@@ -196,10 +209,12 @@ long gsy_disk_remap(const gsy_system_call *call) {
     moved.offset += (uint64_t)(start - moved.start);
     moved.size = 0; /* it holds the file, and overlaps nothing */
     moved.start = NULL;
+    moved.is_protected = false;
     disk_mapping *listed = list_mapping(moved);
     if (size) gsy_remove_mappings(start, size);
     listed->start = result.pointer;
     listed->size = in_whole_pages((size_t)given[2].value);
+    protect_dropped(listed);
     return result.value;
 }
 

@@ -32,7 +32,6 @@ typedef struct gsy_real_file {
     size_t view_size, mappings;
     gsy_file_details details;     /* as it lost its last name */
     uint32_t late_before_restart; /* the number of the last before which it was written late */
-    bool has_dropped_pages;       /* a sync of it has failed while it was mapped */
     uint64_t number, changed_ns;  /* what a simulated program is shown for its inode and times */
 } gsy_real_file;
 

@@ -80,7 +80,7 @@ static long create_file(const gsy_system_call *call, gsy_entry *entry_or_null) {
 }
 
 bool gsy_disk_open(const gsy_system_call *call, gsy_path path, uint64_t flags, long *result) {
-    gsy_the_disk.has_special_descriptors |= (flags & (O_DSYNC | O_PATH)) != 0;
+    gsy_note_descriptor_flags(flags);
     if (flags & O_PATH) return false;
     bool is_unnamed = (flags & O_TMPFILE) == O_TMPFILE;
     if (!is_unnamed && !(flags & (O_CREAT | O_TRUNC)) && !gsy_may_meet_disk_faults()) return false;
@@ -156,21 +156,19 @@ bool gsy_disk_rename(const gsy_system_call *call, gsy_path from, gsy_path to, un
 /* ---- The rest */
 
 /* As root, SQLite gives each journal the owner that it has already. */
-static bool keeps_owner(const gsy_system_call *call, const struct stat *status) {
-    const gsy_argument *ids = call->arguments + (call->number == SYS_fchownat ? 2 : 1);
+static bool keeps_owner(const gsy_argument *ids, const struct stat *status) {
     return (uid_t)ids[0].value == status->st_uid && (gid_t)ids[1].value == status->st_gid &&
            !(status->st_mode & (S_ISUID | S_ISGID));
 }
 
 bool gsy_disk_change_details(const gsy_system_call *call, const char *name, gsy_path path,
-                             long flags, long *result) {
+                             long flags, const gsy_argument *ids, long *result) {
     struct stat status = {0};
     const char *text = path.text ? path.text : "";
     int lookup = AT_EMPTY_PATH | (int)(flags & AT_SYMLINK_NOFOLLOW);
     if (GSY_KERNEL(SYS_newfstatat, path.folder, text, &status, lookup)) return false;
     gsy_file *file = gsy_file_with(&gsy_the_disk.mirror, &status);
-    if (!file || !file->holders || (!strcmp(name, "chown") && keeps_owner(call, &status)))
-        return false;
+    if (!file || !file->holders || (ids && keeps_owner(ids, &status))) return false;
     gsy_risk_power();
     gsy_file_details *old_details = gsy_copy_details(&gsy_the_disk.mirror, file);
     if ((*result = gsy_make_call(call))) return true;

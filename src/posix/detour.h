@@ -13,8 +13,9 @@ enum { GSY_CALL_NUMBERS = 512 };
 
 /* ---- detour_entry.c */
 
-/* Only the calls whose numbers are set here are offered. The taker returns whether it has dealt
- * with one, and runs on the caller's stack, perhaps inside malloc or a signal handler. */
+/* Only the calls whose numbers are set here are offered, and of fcntl only F_SETFL. The taker
+ * returns whether it has dealt with one, and runs on the caller's stack, perhaps inside malloc or a
+ * signal handler. */
 extern volatile bool gsy_detoured_calls[GSY_CALL_NUMBERS];
 extern bool (*gsy_detour_taker)(gsy_system_call *call, long *result);
 

@@ -30,7 +30,7 @@ __attribute__((used)) bool gsy_offer_detoured_call(saved_call *saved, const void
 
 /* An unwinder goes from here straight to the site, past the detour, which has no frame rules. The
  * mask 0xe6 is SSE, AVX and AVX-512, whose standard form ends at byte 2,688; xsave wants its header
- * zeroed. */
+ * zeroed. Of fcntl (72), which takes each lock of a store, only F_SETFL (4) is worth the saving. */
 __asm__(".pushsection .text\n"
         ".globl gsy_detour_entry\n"
         ".hidden gsy_detour_entry, gsy_detoured_calls, gsy_offer_detoured_call\n"
@@ -42,7 +42,11 @@ __asm__(".pushsection .text\n"
         "    endbr64\n"
         "    cmp $512, %rax\n"
         "    jae 1f\n"
-        "    lea gsy_detoured_calls(%rip), %r11\n"
+        "    cmp $72, %eax\n"
+        "    jne 3f\n"
+        "    cmp $4, %esi\n"
+        "    jne 1f\n"
+        "3:  lea gsy_detoured_calls(%rip), %r11\n"
         "    cmpb $0, (%r11, %rax)\n"
         "    jne 2f\n"
         "1:  xor %r11d, %r11d\n"

@@ -30,7 +30,7 @@ static const short changing_calls[] = {
     SYS_mmap,      SYS_munmap,    SYS_mremap,          SYS_mprotect,     SYS_madvise,
     SYS_msync,     SYS_fork,      SYS_vfork,           SYS_clone,        CALL_CLONE_3,
     SYS_execve,    SYS_execveat,  SYS_io_submit,       CALL_URING_SETUP, CALL_URING_ENTER,
-    SYS_ioctl};
+    SYS_ioctl,     SYS_fcntl};
 
 static gsy_path path_from(gsy_argument folder, gsy_argument text) {
     return (gsy_path){(int)folder.value, text.pointer};
@@ -46,7 +46,7 @@ static bool take_transfer(const gsy_system_call *call, bool writes, bool is_vect
                           long *result) {
     const gsy_argument *given = call->arguments;
     bool has_flags = call->number == SYS_preadv2 || call->number == SYS_pwritev2;
-    if ((!writes && !gsy_may_meet_disk_faults()) ||
+    if ((!writes && !gsy_may_meet_disk_faults() && !(gsy_the_disk.special_flags & O_DIRECT)) ||
         (has_offset && given[3].value < -(long)has_flags))
         return false;
     struct iovec only = {given[1].pointer, (size_t)given[2].value};
@@ -116,6 +116,7 @@ static bool take_data_call(const gsy_system_call *call, long *result) {
     case SYS_fdatasync:
     case SYS_syncfs: return take_descriptor_change(call, result);
     case SYS_ioctl: return take_clone(call, result);
+    case SYS_fcntl: gsy_note_descriptor_flags((unsigned)call->arguments[2].value); return false;
     case SYS_sync: *result = (gsy_disk_sync_all("sync"), 0); return true;
     case SYS_truncate:
         file =
@@ -165,27 +166,27 @@ static const struct {
     long number;
     const char *name;
     file_naming naming;
-    int flags_argument; /* or 0 */
-} detail_calls[] = {{SYS_chmod, "chmod", BY_PATH, 0},
-                    {SYS_fchmod, "chmod", BY_DESCRIPTOR, 0},
-                    {SYS_fchmodat, "chmod", BY_FOLDER_AND_PATH, 0},
-                    {CALL_FCHMODAT_2, "chmod", BY_FOLDER_AND_PATH, 3},
-                    {SYS_chown, "chown", BY_PATH, 0},
-                    {SYS_lchown, "chown", BY_LINK, 0},
-                    {SYS_fchown, "chown", BY_DESCRIPTOR, 0},
-                    {SYS_fchownat, "chown", BY_FOLDER_AND_PATH, 4},
-                    {SYS_utime, "utimes", BY_PATH, 0},
-                    {SYS_utimes, "utimes", BY_PATH, 0},
-                    {SYS_futimesat, "utimes", BY_FOLDER_AND_PATH, 0},
-                    {SYS_utimensat, "utimes", BY_FOLDER_AND_PATH, 3},
-                    {SYS_setxattr, "setxattr", BY_PATH, 0},
-                    {SYS_lsetxattr, "setxattr", BY_LINK, 0},
-                    {SYS_fsetxattr, "setxattr", BY_DESCRIPTOR, 0},
-                    {CALL_SETXATTRAT, "setxattr", BY_FOLDER_AND_PATH, 2},
-                    {SYS_removexattr, "removexattr", BY_PATH, 0},
-                    {SYS_lremovexattr, "removexattr", BY_LINK, 0},
-                    {SYS_fremovexattr, "removexattr", BY_DESCRIPTOR, 0},
-                    {CALL_REMOVEXATTRAT, "removexattr", BY_FOLDER_AND_PATH, 2}};
+    int flags_argument, ids_argument; /* or 0; the latter is an owner, which a group follows */
+} detail_calls[] = {{SYS_chmod, "chmod", BY_PATH, 0, 0},
+                    {SYS_fchmod, "chmod", BY_DESCRIPTOR, 0, 0},
+                    {SYS_fchmodat, "chmod", BY_FOLDER_AND_PATH, 0, 0},
+                    {CALL_FCHMODAT_2, "chmod", BY_FOLDER_AND_PATH, 3, 0},
+                    {SYS_chown, "chown", BY_PATH, 0, 1},
+                    {SYS_lchown, "chown", BY_LINK, 0, 1},
+                    {SYS_fchown, "chown", BY_DESCRIPTOR, 0, 1},
+                    {SYS_fchownat, "chown", BY_FOLDER_AND_PATH, 4, 2},
+                    {SYS_utime, "utimes", BY_PATH, 0, 0},
+                    {SYS_utimes, "utimes", BY_PATH, 0, 0},
+                    {SYS_futimesat, "utimes", BY_FOLDER_AND_PATH, 0, 0},
+                    {SYS_utimensat, "utimes", BY_FOLDER_AND_PATH, 3, 0},
+                    {SYS_setxattr, "setxattr", BY_PATH, 0, 0},
+                    {SYS_lsetxattr, "setxattr", BY_LINK, 0, 0},
+                    {SYS_fsetxattr, "setxattr", BY_DESCRIPTOR, 0, 0},
+                    {CALL_SETXATTRAT, "setxattr", BY_FOLDER_AND_PATH, 2, 0},
+                    {SYS_removexattr, "removexattr", BY_PATH, 0, 0},
+                    {SYS_lremovexattr, "removexattr", BY_LINK, 0, 0},
+                    {SYS_fremovexattr, "removexattr", BY_DESCRIPTOR, 0, 0},
+                    {CALL_REMOVEXATTRAT, "removexattr", BY_FOLDER_AND_PATH, 2, 0}};
 
 static bool take_detail_call(const gsy_system_call *call, long *result) {
     const gsy_argument *given = call->arguments;
@@ -193,13 +194,15 @@ static bool take_detail_call(const gsy_system_call *call, long *result) {
         if (detail_calls[i].number != call->number) continue;
         file_naming naming = detail_calls[i].naming;
         int flags_argument = detail_calls[i].flags_argument;
+        int ids_argument = detail_calls[i].ids_argument;
         gsy_path path = naming == BY_DESCRIPTOR        ? (gsy_path){(int)given[0].value, ""}
                         : naming == BY_FOLDER_AND_PATH ? path_from(given[0], given[1])
                                                        : path_here(given[0]);
         long flags = flags_argument      ? given[flags_argument].value
                      : naming == BY_LINK ? AT_SYMLINK_NOFOLLOW
                                          : 0;
-        return gsy_disk_change_details(call, detail_calls[i].name, path, flags, result);
+        return gsy_disk_change_details(call, detail_calls[i].name, path, flags,
+                                       ids_argument ? given + ids_argument : NULL, result);
     }
     return false;
 }
@@ -272,6 +275,7 @@ static bool watch_call(const gsy_system_call *call, long *result) {
     if (gsy_in_engine || (unsigned long)call->number >= GSY_CALL_NUMBERS ||
         !gsy_detoured_calls[call->number])
         return false;
+    if (call->number == SYS_fcntl && (int)call->arguments[1].value != F_SETFL) return false;
     const gsy_case *t = gsy_the_disk.t;
     if (!t || gsy_forks != t->forks) return false;
     if ((call->number == SYS_madvise || call->number == SYS_munmap ||

@@ -227,7 +227,8 @@ static long await_sync(gsy_task *task, gsy_file *file_or_null) {
         return GSY_TASK_IS_HELD;
     int error =
         file_or_null ? gsy_sim_risk_disk_error(computer->node, GSY_SIM_SYNC_ERROR, name) : 0;
-    if (error) gsy_drop_unsynced(file_or_null, task->progress);
+    if (error)
+        gsy_drop_unsynced(&computer->node->disk, file_or_null, 0, UINT64_MAX, task->progress);
     GSY_SIM_TRACE(computer->sim, GSY_SIM_SYNCED, computer->node->id, GSY_SIM_NOBODY, task->id, name,
                   .reason = error ? GSY_SIM_FAILED : GSY_SIM_NO_REASON);
     return as_disk_error(computer, error);
@@ -249,9 +250,7 @@ static long sync_file(gsy_task *task) {
 static long sync_all(gsy_task *task) {
     gsy_volume *volume = &task->computer->node->disk;
     if (await_sync(task, NULL)) return GSY_TASK_IS_HELD;
-    for (gsy_file *file = volume->first_changed; file; file = file->next_changed)
-        gsy_sync_data(volume, file, task->progress);
-    gsy_sync_names(volume, NULL, false, task->progress);
+    gsy_sync_volume(volume, task->progress);
     return 0;
 }
 

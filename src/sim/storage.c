@@ -279,7 +279,7 @@ static int sync_sim_file(gsy_sim_node *node, gsy_file *file, uint64_t serial, bo
     int error =
         may_fail ? risk_disk_error(node, GSY_SIM_SYNC_ERROR, gsy_sim_name_of_file(file)) : 0;
     if (GSY_UNLIKELY(error)) {
-        gsy_drop_unsynced(file, serial);
+        gsy_drop_unsynced(&node->disk, file, 0, UINT64_MAX, serial);
         return error;
     }
     gsy_sync_data(&node->disk, file, serial);

@@ -27,6 +27,12 @@ static inline gsy_extent gsy_extent_at(const gsy_file_contents *contents, uint64
                         GSY_MIN(end - offset, GSY_FILE_PAGE_SIZE - within)};
 }
 
+/* Rounds up to a whole page, or to UINT64_MAX. */
+static inline uint64_t gsy_end_of_page(uint64_t end) {
+    uint64_t rounded = end + -end % GSY_FILE_PAGE_SIZE;
+    return rounded < end ? UINT64_MAX : rounded;
+}
+
 void gsy_contents_read(const gsy_file_contents *contents, uint64_t offset, void *bytes,
                        size_t size);
 bool gsy_contents_equal(const gsy_file_contents *contents, uint64_t offset, const char *bytes,

@@ -167,7 +167,9 @@ static uint64_t count_mentions(const gsy_volume *volume, const gsy_name_change *
 
 void gsy_sync_names(gsy_volume *volume, gsy_file *file, bool is_data_sync, uint64_t serial) {
     bool saves_own_name = file && file->unsynced_names && !volume->reorders_names;
-    if (file && !file->unsynced_names && !gsy_is_folder(file)) return;
+    if (file && !gsy_is_folder(file) && !saves_own_name &&
+        (is_data_sync || !file->unsynced_details))
+        return;
     sync_search search = {.is_open_ended = !saves_own_name || gsy_is_folder(file)};
     volume->stamp++;
     if (gsy_is_folder(file)) file->inner_stamp = volume->stamp;

@@ -135,6 +135,7 @@ static void lose_data(data_redo *redo) {
     for (gsy_data_change *change = first; change; change = change->next)
         is_damaged |= settle_data_change(redo, change);
     if (is_damaged && redo->loss->rewrite) redo->loss->rewrite(redo->loss->mirror, file);
+    if (file->spanned_serial && !redo->loss->keeps_cache) gsy_forget_spans(redo->volume, file);
     for (gsy_data_change *next; first; first = next) {
         next = first->next;
         gsy_forget_data_change(redo->volume, file, first);
@@ -221,6 +222,7 @@ void gsy_lose_unsynced(gsy_volume *volume, const gsy_power_loss *loss) {
     data_redo redo = {volume, loss,
                       .stuck_sectors.table = {.allocate = volume->by_name.table.allocate,
                                               .owner = volume->heap->t}};
+    gsy_sort_changed_files(volume);
     for (redo.file = volume->first_changed; redo.file; redo.file = redo.file->next_changed) {
         redo.lost_cut = UINT64_MAX;
         if (redo.stuck_sectors.table.count) GSY_TABLE_CLEAR(&redo.stuck_sectors);

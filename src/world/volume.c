@@ -1,4 +1,4 @@
-/* Changes to a file's data, and what makes them durable. */
+/* Changes to a file's data. */
 #include "world/volume.h"
 
 void gsy_volume_init(gsy_volume *volume, gsy_heap *heap, size_t sector_size) {
@@ -18,6 +18,7 @@ gsy_file *gsy_new_file(gsy_volume *volume, gsy_file_kind kind) {
 
 void gsy_let_file_go(gsy_volume *volume, gsy_file *file) {
     if (--file->holders) return;
+    if (file->spanned_serial) gsy_forget_spans(volume, file);
     while (file->first)
         gsy_forget_data_change(volume, file, file->first);
     gsy_contents_resize(volume->heap, &file->contents, 0);
@@ -44,14 +45,10 @@ gsy_old_bytes *gsy_copy_extents(gsy_volume *volume, const gsy_file *file, uint64
 }
 
 static void list_as_changed(gsy_volume *volume, gsy_file *file) {
-    gsy_file *before = volume->last_changed;
-    while (before && before->number > file->number)
-        before = before->previous_changed;
-    gsy_file **link = before ? &before->next_changed : &volume->first_changed;
-    file->previous_changed = before;
-    file->next_changed = *link;
-    *(*link ? &(*link)->previous_changed : &volume->last_changed) = file;
-    *link = file;
+    gsy_file *last = volume->last_changed;
+    volume->has_unsorted_files |= last && last->number > file->number;
+    *(last ? &last->next_changed : &volume->first_changed) = volume->last_changed = file;
+    file->next_changed = NULL;
     file->is_listed_as_changed = true;
 }
 
@@ -89,65 +86,35 @@ void gsy_forget_data_change(gsy_volume *volume, gsy_file *file, gsy_data_change 
     gsy_heap_give(volume->heap, change);
 }
 
-/* ---- Syncs. A durable change stays listed while an earlier one is not, to be redone after it. */
+/* ---- The order of files */
 
-static void make_data_durable(gsy_volume *volume, gsy_data_change *change) {
-    change->change.is_durable = true;
-    if (volume->became_durable) volume->became_durable(&change->change);
-}
-
-static void forget_durable_data(gsy_volume *volume, gsy_file *file) {
-    while (file->first && file->first->change.is_durable)
-        gsy_forget_data_change(volume, file, file->first);
-}
-
-/* The disk is written in whole pages, whichever calls have changed them. Of a write that lies only
- * partly in those, that part is listed again, as a durable write of what is there now. */
-static void save_pages(gsy_volume *volume, gsy_file *file, uint64_t from, uint64_t to,
-                       bool only_dropped) {
-    from -= from % GSY_FILE_PAGE_SIZE;
-    to = GSY_MIN(to, UINT64_MAX - GSY_FILE_PAGE_SIZE) + GSY_FILE_PAGE_SIZE - 1;
-    to -= to % GSY_FILE_PAGE_SIZE;
-    for (gsy_data_change *change = file->first; change; change = change->next) {
-        uint64_t end = change->offset + change->size;
-        uint64_t first = GSY_MAX(from, change->offset);
-        uint64_t last = GSY_MIN(GSY_MIN(to, end), file->contents.size);
-        if (change->change.is_durable || change->is_dropped != only_dropped) continue;
-        if (!change->size || (from <= change->offset && end <= to)) {
-            make_data_durable(volume, change);
-        } else if (first < last) {
-            gsy_begin_write(volume, file, first, last - first);
-            file->last->change.is_durable = true;
-        }
+/* Sorts so many files from `*rest` on, which moves past them. */
+static gsy_file *sort_files(gsy_file **rest, size_t count) {
+    gsy_file *first = *rest, **link = &first;
+    if (count == 1) {
+        *rest = first->next_changed;
+        first->next_changed = NULL;
+        return first;
     }
-}
-
-void gsy_sync_data(gsy_volume *volume, gsy_file *file, uint64_t serial) {
-    bool follows_dropped = false;
-    for (gsy_data_change *change = file->first; change && change->change.serial <= serial;
-         change = change->next) {
-        if (change->change.is_durable) continue;
-        follows_dropped |= change->is_dropped;
-        if (change->is_dropped) continue;
-        make_data_durable(volume, change);
-        if (follows_dropped && change->size)
-            save_pages(volume, file, change->offset, change->offset + change->size, true);
+    gsy_file *one = sort_files(rest, count / 2), *other = sort_files(rest, count - count / 2);
+    while (one && other) {
+        gsy_file **least = other->number < one->number ? &other : &one;
+        *link = *least;
+        link = &(*least)->next_changed;
+        *least = *link;
     }
-    if (follows_dropped && file->last->change.serial <= serial &&
-        !(file->last->change.is_durable && !file->last->size)) {
-        gsy_resize_file(volume, file, file->contents.size);
-        file->last->change.is_durable = true;
-    }
-    forget_durable_data(volume, file);
+    *link = one ? one : other;
+    return first;
 }
 
-void gsy_sync_range(gsy_volume *volume, gsy_file *file, uint64_t from, uint64_t to) {
-    save_pages(volume, file, from, to, false);
-    forget_durable_data(volume, file);
-}
-
-void gsy_drop_unsynced(gsy_file *file, uint64_t serial) {
-    for (gsy_data_change *change = file->first; change && change->change.serial <= serial;
-         change = change->next)
-        change->is_dropped = change->size != 0;
+void gsy_sort_changed_files(gsy_volume *volume) {
+    gsy_file *rest = volume->first_changed;
+    size_t count = 0;
+    if (!volume->has_unsorted_files || !rest) return;
+    for (const gsy_file *file = rest; file; file = file->next_changed)
+        count++;
+    volume->first_changed = sort_files(&rest, count);
+    while (volume->last_changed->next_changed)
+        volume->last_changed = volume->last_changed->next_changed;
+    volume->has_unsorted_files = false;
 }

@@ -7,6 +7,7 @@
 
 #include "base/hash_table.h"
 #include "world/contents.h"
+#include "world/spans.h"
 
 typedef struct gsy_volume gsy_volume;
 typedef struct gsy_file gsy_file;
@@ -35,7 +36,7 @@ typedef struct gsy_data_change {
     uint64_t old_file_size;
     gsy_old_bytes *replaced; /* gaps are left out */
     gsy_old_bytes *written;  /* likewise, during a power loss */
-    bool is_dropped;         /* by a sync that failed, so no later one saves it */
+    uint32_t spans;          /* that its file has of it */
 } gsy_data_change;
 
 /* A name in a folder, which need not be in use. */
@@ -55,12 +56,14 @@ struct gsy_file {
     gsy_file_kind kind;
     gsy_file_contents contents; /* what reads see */
     gsy_data_change *first, *last;
+    gsy_span *dirty, *dropped; /* of the changes up to `spanned_serial`; see sync.c */
+    uint64_t spanned_serial;
     gsy_entry *entry;        /* one of its names, or the last that it had */
     uint32_t names, holders; /* the latter are its names, unsynced changes of them, and others */
     uint32_t unsynced_names, unsynced_details; /* the former counts the latter too */
     struct gsy_name_change *last_change; /* the latest to give it a name or details, while listed */
     uint64_t number, stamp, inner_stamp;
-    gsy_file *next_changed, *previous_changed;
+    gsy_file *next_changed;
     bool is_listed_as_changed;
     struct gsy_real_file *real; /* for the owner */
 };
@@ -99,8 +102,9 @@ struct gsy_volume {
     })
     by_name;
     gsy_name_change *first, *last;
-    gsy_file *first_changed, *last_changed; /* by number */
-    uint64_t entry_count, stamp;
+    gsy_file *first_changed, *last_changed;
+    bool has_unsorted_files;
+    uint64_t entry_count, span_count, stamp;
 };
 
 /* ---- volume.c: data */
@@ -113,14 +117,27 @@ void gsy_let_file_go(gsy_volume *volume, gsy_file *file);       /* one holder le
 void gsy_begin_write(gsy_volume *volume, gsy_file *file, uint64_t offset, uint64_t size);
 void gsy_resize_file(gsy_volume *volume, gsy_file *file, uint64_t size);
 
-/* Make durable the changes up to a serial number; or all that lies in some pages, and the size. */
-void gsy_sync_data(gsy_volume *volume, gsy_file *file, uint64_t serial);
-void gsy_sync_range(gsy_volume *volume, gsy_file *file, uint64_t from, uint64_t to);
-void gsy_drop_unsynced(gsy_file *file, uint64_t serial);
+void gsy_sort_changed_files(
+    gsy_volume *volume); /* by number, the order in which they meet a loss */
 
 gsy_old_bytes *gsy_copy_extents(gsy_volume *volume, const gsy_file *file, uint64_t from,
                                 uint64_t to);
 void gsy_forget_data_change(gsy_volume *volume, gsy_file *file, gsy_data_change *change);
+
+/* ---- sync.c */
+
+/* Make durable the changes up to a serial number, of a file or of all files and names; or all that
+ * lies in some pages, and the size. */
+void gsy_sync_data(gsy_volume *volume, gsy_file *file, uint64_t serial);
+void gsy_sync_volume(gsy_volume *volume, uint64_t serial);
+void gsy_sync_range(gsy_volume *volume, gsy_file *file, uint64_t from, uint64_t to);
+
+/* A sync of some pages has failed, so no later one saves them; and a store undoes that. */
+void gsy_drop_unsynced(gsy_volume *volume, gsy_file *file, uint64_t from, uint64_t to,
+                       uint64_t serial);
+void gsy_dirty_pages(gsy_volume *volume, gsy_file *file, uint64_t from, uint64_t to);
+
+void gsy_forget_spans(gsy_volume *volume, gsy_file *file); /* when all its changes are forgotten */
 
 /* ---- entries.c: names */
 

@@ -2,6 +2,11 @@
 #include "isolate/isolate.h"
 #include "support/verdict.h"
 
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #define PROGRAMS BUILD_DIR "/tests/disk_"
 
 static verdict judge_subject(const char *arguments) {
@@ -50,13 +55,65 @@ TEST(every_image_is_allowed_by_the_rules) {
 }
 
 TEST(each_front_and_kind_of_loss_tells_right_from_wrong) {
-    static const char *const tests[] = {"property",     "model",         "graph",           "crash",
-                                        "retried_sync", "retried_msync", "renamed_strictly"};
+    static const char *const tests[] = {"property", "model",        "graph",
+                                        "crash",    "retried_sync", "renamed_strictly"};
     enter_scratch();
     for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
         assert_passes(judge_subject(tests[i]));
         assert_string_equal(judge_subject(formatted("--broken %s", tests[i])).kind, "check");
     }
+}
+
+/* Linux 6.7 brought the feature, and a container may forbid the call. */
+static bool can_protect_pages(void) {
+    int protector = (int)syscall(SYS_userfaultfd, 1);
+    bool can = !ioctl(protector, _IOWR(0xaa, 0x3f, uint64_t[3]), (uint64_t[]){0xaa, 1 << 15, 0});
+    close(protector);
+    return can;
+}
+
+TEST(only_a_store_makes_a_dropped_page_dirty_again) {
+    enter_scratch();
+    if (!can_protect_pages()) skip();
+    assert_passes(judge(PROGRAMS "pages --no-db --seed 1 --cases 1000 retry"));
+}
+
+/* With so few descriptors, the disk cannot keep one for userfaultfd. */
+TEST(a_load_that_cannot_be_told_from_a_store_is_inconclusive) {
+    enter_scratch();
+    finished run =
+        shell("ulimit -n 400; " PROGRAMS "pages --no-db --seed 1 --cases 100 retry 2>&1");
+    assert_int_equal(run.status, 3);
+    assert_contains(run.out, "without userfaultfd");
+}
+
+TEST(a_sync_saves_or_drops_its_own_dirty_pages) {
+    enter_scratch();
+    assert_passes(judge(PROGRAMS "pages --no-db --seed 1 --cases 1000 cache_model"));
+}
+
+static bool takes_direct_transfers(const char *folder) {
+    int file = open(folder, O_TMPFILE | O_RDWR | O_DIRECT, 0600);
+    return file >= 0 && !close(file);
+}
+
+/* tmpfs does since Linux 6.6. */
+TEST(direct_transfers_must_be_aligned) {
+    enter_scratch();
+    if (!takes_direct_transfers("/dev/shm")) skip();
+    assert_passes(judge_subject("--cases 40 direct"));
+}
+
+TEST(a_flag_that_fcntl_sets_is_seen) {
+    enter_scratch();
+    assert_passes(judge_subject("--cases 1 appending_later"));
+}
+
+TEST(a_chown_that_changes_nothing_is_no_change) {
+    enter_scratch();
+    const char *trace = judge_subject("same_owner").trace;
+    assert_contains(trace, "chmod file");
+    assert_int_equal(occurrences(trace, "chown"), 0);
 }
 
 TEST(the_options_choose_the_rules) {
@@ -166,6 +223,12 @@ int main(void) {
         cmocka_unit_test(calls_give_what_an_ordinary_folder_gives),
         cmocka_unit_test(every_image_is_allowed_by_the_rules),
         cmocka_unit_test(each_front_and_kind_of_loss_tells_right_from_wrong),
+        cmocka_unit_test(only_a_store_makes_a_dropped_page_dirty_again),
+        cmocka_unit_test(a_load_that_cannot_be_told_from_a_store_is_inconclusive),
+        cmocka_unit_test(a_sync_saves_or_drops_its_own_dirty_pages),
+        cmocka_unit_test(direct_transfers_must_be_aligned),
+        cmocka_unit_test(a_flag_that_fcntl_sets_is_seen),
+        cmocka_unit_test(a_chown_that_changes_nothing_is_no_change),
         cmocka_unit_test(the_options_choose_the_rules),
         cmocka_unit_test(size_neither_hides_a_loss_nor_raises_an_alarm),
         cmocka_unit_test(a_long_run_of_kept_writes_is_folded),

@@ -14,6 +14,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -410,20 +411,56 @@ GSY_TEST(retried_sync) {
     GSY_CHECK_EQ(t, get(), 1);
 }
 
-GSY_TEST(retried_msync) {
+static long or_error(long result) { return result < 0 ? -errno : result; }
+
+/* These are the results of ext4 on a device with sectors of 512 bytes. */
+GSY_TEST(direct, .cases = 40) {
+    static _Alignas(512) char bytes[5000];
     enter_disk(t);
-    put(0);
-    int file = open("file", O_RDWR);
-    GSY_CHECK_EQ(t, fsync(file), 0);
-    volatile int *mapped = mmap(NULL, sizeof *mapped, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    *mapped = 1;
-    GSY_FAILING_DISK_WITH(t, GSY_DISK_FAILED_SYNC) {
-        while (msync((int *)mapped, sizeof *mapped, MS_SYNC))
-            if (!is_broken) *mapped = 1;
+    int plain = open("file", O_RDWR | O_CREAT, 0600);
+    GSY_CHECK_EQ(t, write(plain, bytes, sizeof bytes), sizeof bytes);
+    bool is_set_later = gsy_bool(t, "by fcntl");
+    int file = open("file", O_RDWR | (is_set_later ? 0 : O_DIRECT));
+    if (is_set_later) GSY_CHECK_EQ(t, fcntl(file, F_SETFL, O_DIRECT), 0);
+    GSY_CHECK_EQ(t, or_error(pread(file, bytes, 100, 0)), -EINVAL);
+    GSY_FAILING_DISK_WITH(t, GSY_DISK_SHORT_WRITE) {
+        for (long done = 0, size; done < 2560; done += size)
+            GSY_CHECK(t, (size = write(file, bytes + done, (size_t)(2560 - done))) > 0);
     }
-    GSY_CHECK_EQ(t, munmap((int *)mapped, sizeof *mapped) + close(file), 0);
-    gsy_disk_restart(t);
-    GSY_CHECK_EQ(t, get(), 1);
+    GSY_CHECK_EQ(t, or_error(write(file, bytes, 100)), -EINVAL);
+    GSY_CHECK_EQ(t, or_error(pwrite(file, bytes, 512, 1)), -EINVAL);
+    GSY_CHECK_EQ(t, or_error(pwrite(file, bytes + 8, 512, 0)), -EINVAL);
+    GSY_CHECK_EQ(t, or_error(writev(file, (struct iovec[]){{bytes, 256}, {bytes, 256}}, 2)),
+                 -EINVAL);
+    GSY_CHECK_EQ(t, pwrite(file, bytes + 1, 0, 1), 0);
+    GSY_CHECK_EQ(t, or_error(pread(file, bytes, 512, 4999)), -EINVAL);
+    GSY_CHECK_EQ(t, pread(file, bytes, 512, 4608), 392);
+    GSY_CHECK_EQ(t, pread(file, bytes + 1, 100, 5000), 0);
+    GSY_CHECK_EQ(t, fcntl(file, F_SETFL, O_DIRECT | O_APPEND), 0);
+    GSY_CHECK_EQ(t, or_error(pwrite(file, bytes, 512, 0)), -EINVAL);
+    GSY_CHECK_EQ(t, ftruncate(plain, 512) + pwrite(file, bytes, 512, 1), 512);
+    GSY_CHECK_EQ(t, fcntl(file, F_SETFL, 0) + pwrite(file, bytes + 1, 1, 1), 1);
+    GSY_CHECK_EQ(t, close(file) | close(plain), 0);
+}
+
+/* The disk doubts a case whose folder is not, in the end, what it took it for. */
+GSY_TEST(appending_later, .cases = 1) {
+    enter_disk(t);
+    int file = open("file", O_RDWR | O_CREAT, 0600);
+    GSY_CHECK_EQ(t, write(file, "ab", 2) + fcntl(file, F_SETFL, O_APPEND), 2);
+    GSY_CHECK_EQ(t, pwrite(file, "c", 1, 0) + close(file), 1);
+}
+
+GSY_TEST(same_owner) {
+    enter_disk(t);
+    put(1);
+    int file = open("file", O_RDWR);
+    uid_t owner = geteuid();
+    gid_t group = getegid();
+    GSY_CHECK_EQ(t, chown("file", owner, group) | lchown("file", owner, group), 0);
+    GSY_CHECK_EQ(t, fchown(file, owner, group) | fchownat(AT_FDCWD, "file", owner, group, 0), 0);
+    GSY_CHECK_EQ(t, fchmod(file, 0400) | close(file), 0);
+    GSY_FAIL(t, "for the trace");
 }
 
 GSY_TEST(rot, .cases = 100) {
