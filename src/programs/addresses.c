@@ -18,6 +18,34 @@ gsy_computer *gsy_computer_at(gsy_computer *own, uint32_t host) {
 
 /* ---- Ports */
 
+/* The connections that came to a port may be many, and receive no others. */
+typedef struct gsy_port_users {
+    gsy_socket *bound, *accepted;
+} port_users;
+
+static port_users users_of_port(gsy_computer *computer, uint16_t port) {
+    __typeof__(computer->ports.entry_) known = GSY_TABLE_FIND(&computer->ports, port);
+    return known ? *known->users : (port_users){0};
+}
+
+void gsy_hold_port(gsy_socket *socket, bool is_accepted) {
+    gsy_computer *computer = socket->pollable.computer;
+    if (socket->link_on_port || !socket->link) return;
+    port_users **users = &GSY_TABLE_ADD(&computer->ports, socket->local.port)->users;
+    if (!*users) *users = gsy_alloc(computer->sim->t, sizeof **users);
+    socket->link_on_port = is_accepted ? &(*users)->accepted : &(*users)->bound;
+    socket->next_on_port = *socket->link_on_port;
+    if (socket->next_on_port) socket->next_on_port->link_on_port = &socket->next_on_port;
+    *socket->link_on_port = socket;
+}
+
+void gsy_release_port(gsy_socket *socket) {
+    if (!socket->link_on_port) return;
+    if (socket->next_on_port) socket->next_on_port->link_on_port = socket->link_on_port;
+    *socket->link_on_port = socket->next_on_port;
+    socket->link_on_port = NULL;
+}
+
 static bool takes_host(const gsy_socket *socket, uint32_t host) {
     if (socket->local.host) return socket->local.host == host;
     if (socket->family == AF_INET) return host != GSY_LOOPBACK_6;
@@ -42,10 +70,17 @@ static bool collide(const gsy_socket *one, const gsy_socket *other) {
     return false;
 }
 
+static bool collides_on_port(const gsy_socket *socket, const gsy_socket *other) {
+    while (other && !collide(socket, other))
+        other = other->next_on_port;
+    return other;
+}
+
 static bool is_address_taken(const gsy_socket *socket) {
-    const gsy_computer *computer = socket->pollable.computer;
-    for (const gsy_socket *other = computer->sockets; other; other = other->next)
-        if (collide(socket, other)) return true;
+    gsy_computer *computer = socket->pollable.computer;
+    port_users users = users_of_port(computer, socket->local.port);
+    if (collides_on_port(socket, users.bound) || collides_on_port(socket, users.accepted))
+        return true;
     for (const gsy_socket *other = computer->lingering; other; other = other->next_lingering)
         if (other->lingers_until_ms > computer->sim->queue.now_ms && collide(socket, other))
             return true;
@@ -55,10 +90,8 @@ static bool is_address_taken(const gsy_socket *socket) {
 static uint16_t find_free_port(gsy_computer *computer) {
     for (int tries = 0; tries < FREE_PORTS; tries++) {
         uint16_t port = (uint16_t)(FIRST_FREE_PORT + computer->last_port++ % FREE_PORTS);
-        const gsy_socket *other = computer->sockets;
-        while (other && other->local.port != port)
-            other = other->next;
-        if (!other) return port;
+        port_users users = users_of_port(computer, port);
+        if (!users.bound && !users.accepted) return port;
     }
     gsy_cannot_judge(computer, "has used up its ports; open fewer connections at a time");
 }
@@ -74,6 +107,7 @@ long gsy_bind_socket(gsy_socket *socket, gsy_address address) {
         return -EADDRINUSE;
     }
     socket->bound_host = address.host;
+    gsy_hold_port(socket, false);
     return 0;
 }
 
@@ -95,10 +129,11 @@ gsy_socket *gsy_receiver_at(gsy_computer *computer, gsy_address to, bool is_stre
     gsy_socket *best = NULL;
     uint64_t equals = 0;
     int best_rank = 0;
-    for (gsy_socket *socket = computer->sockets; socket; socket = socket->next) {
+    for (gsy_socket *socket = users_of_port(computer, to.port).bound; socket;
+         socket = socket->next_on_port) {
         bool is_connected = socket->state == GSY_CONNECTED;
-        if (socket->local.port != to.port || socket->is_stream != is_stream ||
-            !takes_host(socket, to.host) || (is_stream && socket->state != GSY_LISTENING) ||
+        if (socket->is_stream != is_stream || !takes_host(socket, to.host) ||
+            (is_stream && socket->state != GSY_LISTENING) ||
             (is_connected &&
              (socket->remote.host != from.host || socket->remote.port != from.port)))
             continue;

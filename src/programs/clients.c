@@ -164,6 +164,7 @@ gsy_socket *gsy_open_for_callbacks(gsy_computer *computer, bool is_stream, gsy_a
     socket->state = GSY_CONNECTED;
     socket->local = local;
     socket->remote = remote;
+    gsy_hold_port(socket, is_stream);
     socket->destination = gsy_computer_at(computer, remote.host);
     socket->notify = tell_callbacks;
     return socket;

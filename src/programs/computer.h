@@ -91,6 +91,7 @@ struct gsy_task {
     int id;
     gsy_task_state state;
     uintptr_t cleared_at_end;
+    uint8_t barred_processors; /* by its affinity */
     unsigned stops_to_hold_up; /* it is held up at this entry to a call or exit from one; or 0 */
     int crash_signal;          /* the latest, which may have a handler */
     uint64_t crash_place[2];   /* rsp and rip then, which lie together in the handler's frame */
@@ -168,6 +169,11 @@ struct gsy_computer {
     gsy_ipc_list segments, semaphores;
 
     uint16_t last_port;
+    GSY_TABLE(struct {
+        GSY_KEYED;
+        struct gsy_port_users *users;
+    })
+    ports;
     int closings; /* an epoll descriptor that tells of pollables that programs have closed */
     struct gsy_pollable *pollables;
     struct gsy_socket *sockets, *lingering; /* the second are in TIME_WAIT, the latest first */

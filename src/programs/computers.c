@@ -107,6 +107,7 @@ static void open_computers(gsy_sim *sim) {
     for (gsy_sim_node *node = sim->nodes; node < sim->nodes + sim->node_count; node++) {
         node->computer = gsy_alloc(sim->t, sizeof *node->computer);
         *node->computer = (gsy_computer){all, sim, node, .clock_file = -1, .closings = -1};
+        node->computer->ports.table = (gsy_table){.allocate = gsy_alloc, .owner = sim->t};
     }
     prepare_own_process();
     gsy_begin_ticks();

@@ -7,7 +7,7 @@
 #include <sys/times.h>
 #include <sys/utsname.h>
 
-enum { INIT_ID = 1, MOST_RANDOM_BYTES = 1 << 25 };
+enum { INIT_ID = 1, MOST_RANDOM_BYTES = 1 << 25, ALL_PROCESSORS = (1 << GSY_SHOWN_PROCESSORS) - 1 };
 
 /* ---- Ids */
 
@@ -71,16 +71,32 @@ static long control_process(gsy_task *task) {
 
 /* ---- The computer */
 
+static gsy_task *named_thread(gsy_task *task) {
+    return gsy_int_of(task, 0) ? gsy_task_with_id(task->computer, gsy_int_of(task, 0)) : task;
+}
+
 static long tell_processors(gsy_task *task) {
-    uint64_t all = (1U << GSY_SHOWN_PROCESSORS) - 1;
-    if (gsy_word_of(task, 1) < sizeof all) return -EINVAL;
-    return gsy_deposit(task, gsy_word_of(task, 2), &all, sizeof all) ? -EFAULT : (long)sizeof all;
+    const gsy_task *named = named_thread(task);
+    if (!named) return -ESRCH;
+    uint64_t mask = ALL_PROCESSORS ^ named->barred_processors;
+    if ((unsigned)gsy_int_of(task, 1) < sizeof mask) return -EINVAL;
+    return gsy_deposit(task, gsy_word_of(task, 2), &mask, sizeof mask) ? -EFAULT
+                                                                       : (long)sizeof mask;
+}
+
+static long set_processors(gsy_task *task) {
+    gsy_task *named = named_thread(task);
+    uint8_t mask = 0;
+    if (gsy_fetch(task, gsy_word_of(task, 2), &mask, gsy_int_of(task, 1) != 0)) return -EFAULT;
+    if (!named || !(mask & ALL_PROCESSORS)) return named ? -EINVAL : -ESRCH;
+    named->barred_processors = ALL_PROCESSORS & ~mask;
+    return 0;
 }
 
 static long tell_processor(gsy_task *task) {
+    const unsigned told[] = {(unsigned)__builtin_ctz(~(unsigned)task->barred_processors), 0};
     for (int i = 0; i < 2; i++)
-        if (gsy_word_of(task, i) &&
-            gsy_deposit(task, gsy_word_of(task, i), &(unsigned){0}, sizeof(unsigned)))
+        if (gsy_word_of(task, i) && gsy_deposit(task, gsy_word_of(task, i), &told[i], sizeof *told))
             return -EFAULT;
     return 0;
 }
@@ -140,7 +156,7 @@ const gsy_call_handlers gsy_identity_calls = {[SYS_getpid] = tell_process,
                                               [SYS_get_robust_list] = ask_of_thread,
                                               [SYS_sched_getparam] = ask_of_thread,
                                               [SYS_sched_getscheduler] = ask_of_thread,
-                                              [SYS_sched_setaffinity] = pretend,
+                                              [SYS_sched_setaffinity] = set_processors,
                                               [SYS_sched_setparam] = pretend,
                                               [SYS_sched_setscheduler] = pretend,
                                               [SYS_setpriority] = pretend,

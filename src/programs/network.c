@@ -17,8 +17,10 @@ gsy_socket *gsy_new_socket(gsy_computer *computer, int family, bool is_stream) {
     gsy_socket *socket = gsy_alloc(computer->sim->t, sizeof *socket);
     *socket = (gsy_socket){{.computer = computer, .end = -1},
                            computer->sockets,
+                           &computer->sockets,
                            .family = family,
                            .is_stream = is_stream};
+    if (socket->next) socket->next->link = &socket->next;
     return computer->sockets = socket;
 }
 
@@ -115,17 +117,19 @@ static void send_signal_segment(gsy_socket *socket, gsy_segment_kind kind) {
     if (socket->destination) transmit(socket, new_segment(sim_of(socket), kind, NULL, 0), 0);
 }
 
-static void release_port(const gsy_socket *socket) {
-    gsy_socket **link = &socket->pollable.computer->sockets;
-    while (*link && *link != socket)
-        link = &(*link)->next;
-    if (*link) *link = socket->next;
+/* It keeps its `next`, for whoever is going through the list. */
+static void withdraw_socket(gsy_socket *socket) {
+    if (!socket->link) return;
+    if (socket->next) socket->next->link = socket->link;
+    *socket->link = socket->next;
+    socket->link = NULL;
+    gsy_release_port(socket);
 }
 
 /* Its program's `close` will go unnoticed. */
 static void retire_socket(gsy_socket *socket) {
     gsy_hang_up(&socket->pollable);
-    release_port(socket);
+    withdraw_socket(socket);
 }
 
 static bool is_shut(const gsy_socket *socket) {
@@ -167,6 +171,7 @@ static void answer_asking(gsy_socket *from) {
     socket->destination = from->pollable.computer;
     socket->local = from->remote;
     socket->remote = from->local;
+    gsy_hold_port(socket, true);
     socket->peer = from;
     from->peer = socket;
     if (!listener && !has_callbacks) {
@@ -177,10 +182,9 @@ static void answer_asking(gsy_socket *from) {
     socket->state = GSY_CONNECTED;
     send_signal_segment(socket, GSY_ACCEPTS);
     if (!listener) return;
-    gsy_socket **link = &listener->first_waiting;
-    while (*link)
-        link = &(*link)->next_waiting;
-    *link = socket;
+    *(listener->first_waiting ? &listener->last_waiting->next_waiting : &listener->first_waiting) =
+        socket;
+    listener->last_waiting = socket;
     socket->options = listener->options;
     socket->is_incoming = true;
     gsy_make_readable(&listener->pollable);
@@ -318,7 +322,7 @@ size_t gsy_readable_size(const gsy_socket *socket) {
 /* ---- Closing */
 
 static void unlist_socket(gsy_socket *socket) {
-    release_port(socket);
+    withdraw_socket(socket);
     socket->is_closed = true;
     empty_fifo(sim_of(socket), &socket->received);
 }

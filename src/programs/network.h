@@ -46,8 +46,10 @@ typedef enum {
 /* It lasts for the run. */
 typedef struct gsy_socket {
     gsy_pollable pollable;
-    struct gsy_socket *next; /* among its computer's, until it is closed */
-    struct gsy_socket *peer, *first_waiting, *next_waiting; /* the last two to be accepted */
+    struct gsy_socket *next, **link;                 /* among its computer's, until it is closed */
+    struct gsy_socket *next_on_port, **link_on_port; /* likewise, once it has a port */
+    struct gsy_socket *peer;
+    struct gsy_socket *first_waiting, *last_waiting, *next_waiting; /* to be accepted */
     struct gsy_socket *next_lingering;
     uint64_t lingers_until_ms;
     gsy_computer *destination;
@@ -83,6 +85,10 @@ static inline uint32_t gsy_host_of(const gsy_computer *computer) {
     return GSY_FIRST_HOST + (uint32_t)computer->node->id;
 }
 gsy_computer *gsy_computer_at(gsy_computer *own, uint32_t host); /* NULL outside the simulation */
+
+/* Its local port is in use from the first until the second. */
+void gsy_hold_port(gsy_socket *socket, bool is_accepted);
+void gsy_release_port(gsy_socket *socket);
 
 long gsy_bind_socket(gsy_socket *socket, gsy_address address); /* port 0 is any that is free */
 gsy_socket *gsy_receiver_at(gsy_computer *computer, gsy_address to, bool is_stream,

@@ -42,8 +42,13 @@ long gsy_open_pollable(gsy_task *task, gsy_pollable *pollable, const gsy_pollabl
     gsy_must(computer, GSY_KERNEL(SYS_connect, theirs, &address, sizeof address), "get a socket");
     long end =
         GSY_KERNEL(SYS_accept4, computer->all->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
-    *pollable = (gsy_pollable){computer->pollables, computer, kind,
-                               (int)gsy_must(computer, end, "get a socket"), false};
+    *pollable = (gsy_pollable){computer->pollables,
+                               &computer->pollables,
+                               computer,
+                               kind,
+                               (int)gsy_must(computer, end, "get a socket"),
+                               false};
+    if (pollable->next) pollable->next->link = &pollable->next;
     computer->pollables = pollable;
     GSY_KERNEL(SYS_setsockopt, theirs, SOL_SOCKET, SO_SNDBUF, &(int){1}, sizeof(int));
     GSY_KERNEL(SYS_epoll_ctl, computer->closings, EPOLL_CTL_ADD, end,
@@ -105,10 +110,8 @@ void gsy_mark_end_of_input(gsy_pollable *pollable) {
 
 void gsy_hang_up(gsy_pollable *pollable) {
     if (pollable->end < 0) return;
-    gsy_pollable **link = &pollable->computer->pollables;
-    while (*link != pollable)
-        link = &(*link)->next;
-    *link = pollable->next;
+    if (pollable->next) pollable->next->link = pollable->link;
+    *pollable->link = pollable->next;
     GSY_KERNEL(SYS_close, pollable->end);
     pollable->end = -1;
     gsy_stir(pollable->computer);

@@ -9,7 +9,7 @@
 typedef struct gsy_io_call gsy_io_call;
 
 typedef struct gsy_pollable {
-    struct gsy_pollable *next;
+    struct gsy_pollable *next, **link; /* the second is what points to it */
     gsy_computer *computer;
     const struct gsy_pollable_kind *kind;
     int end; /* the simulator's, or -1 */

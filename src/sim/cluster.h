@@ -97,9 +97,8 @@ struct gsy_sim_node {
     GSY_TABLE(struct gsy_sim_link) links;
     int disk_error; /* see gsy_sim_disk_error */
     gsy_sim_disk_faults disk_faults;
-    uint64_t wiped_serial; /* changes below it were made on an earlier disk */
-    gsy_entry **sorted;    /* by name: the entries that the disk had when it was last listed */
-    size_t sorted_count, sorted_capacity;
+    uint64_t wiped_serial;           /* changes below it were made on an earlier disk */
+    struct gsy_listed_name *listing; /* see listing.c */
     gsy_sim_given_file *given_files;
     const char *const *command_line; /* of a program that is about to start */
     struct gsy_computer *computer;   /* if the system has programs */

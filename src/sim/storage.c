@@ -2,8 +2,6 @@
 #include "sim/storage.h"
 #include "sim/trace.h"
 
-#include "case/arena.h"
-
 #include <errno.h>
 
 enum { SIM_FILE_SIZE_LIMIT = 1 << 30 };
@@ -13,7 +11,6 @@ void gsy_sim_format_disk(gsy_sim_node *node, size_t sector_size) {
     gsy_volume_init(&node->disk, &node->sim->heap, sector_size);
     node->disk.next_change.serial = node->wiped_serial;
     node->disk.reorders_data = true;
-    node->sorted_count = 0;
 }
 
 /* ---- Finding files */
@@ -52,42 +49,6 @@ static gsy_file *open_to_reach(gsy_sim_node *node, const char *name, size_t offs
     if (size > SIM_FILE_SIZE_LIMIT || offset > SIM_FILE_SIZE_LIMIT - size)
         gsy_misuse(node->sim->t, "the simulated file `%s` passed the limit of 1 GiB", name);
     return file;
-}
-
-static size_t count_names_up_to(const gsy_sim_node *node, const char *name) {
-    size_t low = 0;
-    for (size_t high = node->sorted_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(node->sorted[middle]->name, name) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* A volume never drops an entry, and lists the latest first. */
-static void sort_new_entries(gsy_sim_node *node) {
-    GSY_ARENA_RESERVE(node->sim->t, node->sorted, node->sorted_capacity, node->disk.entry_count);
-    for (gsy_entry *entry = node->disk.entries; node->sorted_count < node->disk.entry_count;
-         entry = entry->next) {
-        size_t at = count_names_up_to(node, entry->name);
-        memmove(node->sorted + at + 1, node->sorted + at,
-                (node->sorted_count++ - at) * sizeof(gsy_entry *));
-        node->sorted[at] = entry;
-    }
-}
-
-const char *gsy_sim_next_file(gsy_sim *sim, const char *after) {
-    gsy_sim_node *node = gsy_sim_caller(sim, __func__);
-    sort_new_entries(node);
-    for (size_t at = after ? count_names_up_to(node, after) : 0; at < node->sorted_count; at++) {
-        const gsy_entry *entry = node->sorted[at];
-        if (!entry->file) continue;
-        gsy_mark_initialised(entry->name, strlen(entry->name) + 1);
-        return entry->name;
-    }
-    return NULL;
 }
 
 /* ---- Files from setup */

@@ -18,6 +18,7 @@ gsy_entry *gsy_entry_of(gsy_volume *volume, gsy_file *folder, const char *name, 
 void gsy_set_entry(gsy_volume *volume, gsy_entry *entry, gsy_file *file) {
     gsy_file *before = entry->file;
     entry->file = file;
+    if (volume->came_or_went && !file != !before) volume->came_or_went(volume, entry);
     if (file) {
         if (!file->number) file->number = entry->number;
         entry->older_name = file->entry;

@@ -91,7 +91,8 @@ struct gsy_volume {
     bool reorders_data;
     /* So may changes of names, and to sync a file does nothing for its name. */
     bool reorders_names;
-    void (*became_durable)(const gsy_change *change); /* or NULL */
+    void (*became_durable)(const gsy_change *change);                 /* or NULL */
+    void (*came_or_went)(gsy_volume *volume, const gsy_entry *entry); /* a name; or NULL */
 
     gsy_change next_change; /* the owner sets its origin, and whether it is late */
     gsy_file root;
