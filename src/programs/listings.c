@@ -72,8 +72,18 @@ static bool make_listing(made_listing *listing, const gsy_computer *computer, in
     return true;
 }
 
+/* Any signal cuts the kernel's listing short, and ticks come at other places in each run. */
+static long read_entries(int borrowed, char *bytes, size_t room) {
+    size_t size = 0;
+    long got;
+    memset(bytes, 0, room);
+    while ((got = GSY_KERNEL(SYS_getdents64, borrowed, bytes + size, room - size)) > 0)
+        size += (size_t)got;
+    return size ? (long)size : got;
+}
+
 static long list_own_folder(gsy_computer *computer, int borrowed, char *bytes, size_t room) {
-    long size = GSY_KERNEL(SYS_getdents64, borrowed, memset(bytes, 0, room), room);
+    long size = read_entries(borrowed, bytes, room);
     for (long at = 0; at < size;) {
         struct dirent64 *entry = (struct dirent64 *)(bytes + at);
         struct stat status = {.st_ino = 1};
@@ -101,7 +111,7 @@ long gsy_list_folder(gsy_task *task) {
         GSY_KERNEL(SYS_lseek, borrowed, listing.is_full ? listing.count : END_OF_LISTING, SEEK_SET);
         size = listing.is_full && !listing.size ? -EINVAL : (long)listing.size;
     } else {
-        return GSY_KERNEL_MAKES_IT;
+        size = read_entries(borrowed, listing.bytes, room);
     }
     return size > 0 && gsy_deposit(task, gsy_word_of(task, 1), listing.bytes, (size_t)size)
                ? -EFAULT

@@ -31,30 +31,38 @@ void gsy_open_listener(gsy_computer *computer) {
     GSY_KERNEL(SYS_listen, all->listener, 1);
 }
 
-long gsy_open_pollable(gsy_task *task, gsy_pollable *pollable, const gsy_pollable_kind *kind,
-                       int flags) {
-    gsy_computer *computer = task->computer;
+long gsy_open_loose_pollable(gsy_task *task, gsy_pollable *pollable, const gsy_pollable_kind *kind,
+                             int flags) {
     long descriptor = GSY_PERFORM(task, SYS_socket, AF_UNIX, SOCK_STREAM | flags);
     if (descriptor < 0) return descriptor;
-    int theirs = gsy_borrow(task, (int)descriptor);
-    struct sockaddr_un address = address_of_listener(computer->all);
     struct stat status = {0};
-    gsy_must(computer, GSY_KERNEL(SYS_connect, theirs, &address, sizeof address), "get a socket");
+    *pollable = (gsy_pollable){.computer = task->computer, .kind = kind, .end = -1};
+    GSY_KERNEL(SYS_fstat, gsy_borrow(task, (int)descriptor), &status);
+    GSY_TABLE_ADD(&task->computer->all->pollables, status.st_ino)->pollable = pollable;
+    return descriptor;
+}
+
+void gsy_tie_pollable(gsy_pollable *pollable, int borrowed) {
+    gsy_computer *computer = pollable->computer;
+    if (pollable->link) return;
+    struct sockaddr_un address = address_of_listener(computer->all);
+    gsy_must(computer, GSY_KERNEL(SYS_connect, borrowed, &address, sizeof address), "get a socket");
     long end =
         GSY_KERNEL(SYS_accept4, computer->all->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
-    *pollable = (gsy_pollable){computer->pollables,
-                               &computer->pollables,
-                               computer,
-                               kind,
-                               (int)gsy_must(computer, end, "get a socket"),
-                               false};
+    pollable->end = (int)gsy_must(computer, end, "get a socket");
+    pollable->link = &computer->pollables;
+    pollable->next = computer->pollables;
     if (pollable->next) pollable->next->link = &pollable->next;
     computer->pollables = pollable;
-    GSY_KERNEL(SYS_setsockopt, theirs, SOL_SOCKET, SO_SNDBUF, &(int){1}, sizeof(int));
+    GSY_KERNEL(SYS_setsockopt, borrowed, SOL_SOCKET, SO_SNDBUF, &(int){1}, sizeof(int));
     GSY_KERNEL(SYS_epoll_ctl, computer->closings, EPOLL_CTL_ADD, end,
                &(struct epoll_event){.data.ptr = pollable});
-    GSY_KERNEL(SYS_fstat, theirs, &status);
-    GSY_TABLE_ADD(&computer->all->pollables, status.st_ino)->pollable = pollable;
+}
+
+long gsy_open_pollable(gsy_task *task, gsy_pollable *pollable, const gsy_pollable_kind *kind,
+                       int flags) {
+    long descriptor = gsy_open_loose_pollable(task, pollable, kind, flags);
+    if (descriptor >= 0) gsy_tie_pollable(pollable, task->borrowed[task->borrowed_count - 1].fd);
     return descriptor;
 }
 

@@ -43,6 +43,13 @@ void gsy_open_listener(gsy_computer *computer);
 /* Returns the program's new descriptor, or an error. The flags are O_NONBLOCK and O_CLOEXEC. */
 long gsy_open_pollable(gsy_task *task, gsy_pollable *pollable, const gsy_pollable_kind *kind,
                        int flags);
+
+/* The same in two parts. Until it is tied, it reports a hang-up as a new TCP socket does, and its
+ * closing goes unnoticed. To tie it again does nothing. */
+long gsy_open_loose_pollable(gsy_task *task, gsy_pollable *pollable, const gsy_pollable_kind *kind,
+                             int flags);
+void gsy_tie_pollable(gsy_pollable *pollable, int borrowed);
+
 gsy_pollable *gsy_pollable_with(const gsy_computer *computer,
                                 const struct stat *status); /* or NULL */
 

@@ -28,8 +28,8 @@ static long open_socket(gsy_task *task) {
     if (protocol && protocol != (type == SOCK_STREAM ? IPPROTO_TCP : IPPROTO_UDP))
         return -EPROTONOSUPPORT;
     gsy_socket *socket = gsy_new_socket(task->computer, family, type == SOCK_STREAM);
-    long descriptor = gsy_open_pollable(task, &socket->pollable, &gsy_socket_kind,
-                                        gsy_int_of(task, 1) & DESCRIPTOR_FLAGS);
+    long descriptor = (socket->is_stream ? gsy_open_loose_pollable : gsy_open_pollable)(
+        task, &socket->pollable, &gsy_socket_kind, gsy_int_of(task, 1) & DESCRIPTOR_FLAGS);
     if (descriptor < 0) gsy_close_socket(socket);
     return descriptor;
 }
@@ -39,6 +39,7 @@ static long bind_socket(gsy_task *task) {
     gsy_address address;
     gsy_socket *socket = gsy_socket_at(task, &borrowed);
     if (!socket) return gsy_is_netlink(task) ? 0 : gsy_use_local_address(task);
+    gsy_tie_pollable(&socket->pollable, borrowed);
     gsy_notice_closings(task->computer);
     long error =
         gsy_fetch_address(task, gsy_word_of(task, 1), (socklen_t)gsy_int_of(task, 2), &address);
@@ -51,6 +52,7 @@ static long listen_at_socket(gsy_task *task) {
     if (!socket) return GSY_KERNEL_MAKES_IT;
     if (!socket->is_stream || socket->state > GSY_LISTENING)
         return socket->is_stream ? -EINVAL : -EOPNOTSUPP;
+    gsy_tie_pollable(&socket->pollable, borrowed);
     gsy_bind_socket(socket, (gsy_address){0});
     socket->state = GSY_LISTENING;
     for (gsy_program *program = task->program; program; program = program->parent)
@@ -114,6 +116,7 @@ static long connect_socket(gsy_task *task) {
     if (error == -EAFNOSUPPORT && !socket->is_stream) socket->state = GSY_UNCONNECTED;
     if (error) return error == -EAFNOSUPPORT && !socket->is_stream ? 0 : error;
     gsy_notice_closings(task->computer);
+    gsy_tie_pollable(&socket->pollable, borrowed);
     socket->is_awaited = gsy_is_blocking(borrowed, 0);
     if (socket->is_stream) gsy_make_unwritable(&socket->pollable, borrowed);
     gsy_connect_socket(socket, address);

@@ -12,6 +12,7 @@ enum {
     MEMORY_DEVICES = 1,
     NULL_DEVICE = 3,
     PORT_DEVICE,
+    ZERO_DEVICE,
     FULL_DEVICE = 7,
     RANDOM_DEVICE = 8,
     URANDOM_DEVICE = 9
@@ -144,6 +145,16 @@ static long read_random(gsy_task *task, const gsy_io_call *transfer) {
     return gsy_scatter(task, transfer, 0, bytes, size);
 }
 
+/* A tick would cut the kernel's own read short. */
+static long read_zeros(const gsy_task *task, const gsy_io_call *transfer) {
+    static char zeros[MOST_COPIED];
+    for (size_t done = 0; done < transfer->size; done += sizeof zeros)
+        if (gsy_scatter(task, transfer, done, zeros, GSY_MIN(sizeof zeros, transfer->size - done)) <
+            0)
+            return done ? (long)done : -EFAULT;
+    return (long)transfer->size;
+}
+
 static long read_descriptor(gsy_task *task) {
     gsy_io_call transfer;
     long result = borrow_for_transfer(task, gsy_int_of(task, 0), &transfer);
@@ -158,6 +169,7 @@ static long read_descriptor(gsy_task *task) {
                    : -ESPIPE;
     if (is_device(status, RANDOM_DEVICE) || is_device(status, URANDOM_DEVICE))
         return read_random(task, &transfer);
+    if (is_device(status, ZERO_DEVICE)) return read_zeros(task, &transfer);
     if (!may_wait(status)) return GSY_KERNEL_MAKES_IT;
     task->computer->idle_calls++; /* it may be polling */
     return gsy_read_real(task, &transfer);

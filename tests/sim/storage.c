@@ -101,6 +101,48 @@ TEST(names_change_at_once) {
         "3: \"b=x\"", "removes b", "4: \"b=_z\"");
 }
 
+enum { NAMES = 100 };
+
+static void expect_listing(gsy_sim *sim) {
+    const char *listed = NULL;
+    for (int i = 0; i < NAMES; i++) {
+        char name[] = {(char)('0' + i / 10), (char)('0' + i % 10), 0};
+        if (!gsy_sim_file_size(sim, name)) continue;
+        listed = gsy_sim_next_file(sim, listed);
+        GSY_CHECK(gsy_sim_case(sim), listed && strcmp(listed, name) == 0, "%s", name);
+    }
+    GSY_CHECK(gsy_sim_case(sim), !gsy_sim_next_file(sim, listed));
+}
+
+/* A file's data is synced, so it exists just if it has a size. Its removals and renamings are not.
+ */
+static void shuffle_names(gsy_sim *sim, void *self) {
+    (void)self;
+    for (int round = 0; round < 300; round++) {
+        char name[8], other[8];
+        if (round % 20 == 0) expect_listing(sim);
+        snprintf(name, sizeof name, "%02d", (int)gsy_sim_random(sim, 0, NAMES - 1));
+        snprintf(other, sizeof other, "%02d", (int)gsy_sim_random(sim, 0, NAMES - 1));
+        uint64_t change = gsy_sim_random(sim, round < 250 ? 0 : 2, 3);
+        if (change < 2 && !gsy_sim_write(sim, name, 0, "x", 1)) gsy_sim_sync_now(sim, name);
+        if (change == 2) gsy_sim_rename(sim, name, other);
+        if (change == 3) gsy_sim_remove(sim, name);
+    }
+}
+
+TEST(a_listing_follows_changes_crashes_and_wipes) {
+    gsy_sim_system system = GSY_INIT(gsy_sim_system, .start = shuffle_names);
+    gsy_scenario *s = gsy_scenario_new(NULL);
+    for (uint64_t at_ms = 1; at_ms < 8; at_ms++) {
+        (at_ms == 4 ? gsy_scenario_wipe : gsy_scenario_crash)(s, at_ms, 0);
+        gsy_scenario_restart(s, at_ms, 0);
+    }
+    gsy_sim *sim = gsy_sim_run_alone(&system, s);
+    if (gsy_sim_failure(sim)) fail_msg("%s", gsy_sim_failure(sim));
+    gsy_sim_free(sim);
+    gsy_scenario_free(s);
+}
+
 TEST(a_file_is_replaced_safely_only_with_both_syncs) {
     assert_folders("", OLD "file t;write 0 n;rename f", "|f=o t=|f=o t=n|f=|f=n|");
     assert_folders("", OLD "file t;write 0 n;rename f;sync_folder_now", "|f=|f=n|");
@@ -219,6 +261,7 @@ int main(void) {
         cmocka_unit_test(syncs_complete_later_and_in_order),
         cmocka_unit_test(a_harsh_crash_leaves_holes_and_zeros),
         cmocka_unit_test(names_change_at_once),
+        cmocka_unit_test(a_listing_follows_changes_crashes_and_wipes),
         cmocka_unit_test(a_file_is_replaced_safely_only_with_both_syncs),
         cmocka_unit_test(a_crash_undoes_the_latest_changes_of_names),
         cmocka_unit_test(a_sync_of_the_folder_covers_earlier_names_once_it_completes),

@@ -137,6 +137,20 @@ MODE(as_on_linux, connecting) {
     EXPECT(ntohs(address.sin_port), port_of(client));
 }
 
+MODE(as_on_linux, a_new_socket_is_hung_up) {
+    int listener = bound_socket(SOCK_STREAM, "127.0.0.1", 0), watcher = epoll_create1(0);
+    int made = socket(AF_INET, SOCK_STREAM, 0);
+    struct epoll_event event = {.events = EPOLLIN | EPOLLOUT | EPOLLET};
+    EXPECT(events_of(socket(AF_INET, SOCK_DGRAM, 0), POLLIN | POLLOUT, 0), POLLOUT);
+    EXPECT(events_of(made, POLLIN, 0), POLLHUP);
+    EXPECT(epoll_ctl(watcher, EPOLL_CTL_ADD, made, &event), 0);
+    EXPECT(epoll_wait(watcher, &event, 1, 0), 1);
+    EXPECT(event.events, EPOLLOUT | EPOLLHUP);
+    EXPECT(connect_to(made, "127.0.0.1", port_of(listener)), 0);
+    EXPECT(epoll_wait(watcher, &event, 1, 1000), 1);
+    EXPECT(event.events, EPOLLOUT);
+}
+
 MODE(as_on_linux, resets) {
     int ends[2];
     catch_signal(SIGPIPE, 0);

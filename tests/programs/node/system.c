@@ -2,6 +2,7 @@
 #include "node.h"
 
 #include <dirent.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <sys/auxv.h>
 #include <sys/inotify.h>
@@ -162,6 +163,37 @@ MODE(special, boot) {
     printf("%d %.0f %.8s\n", getpid(), strtod(text_of("/proc/uptime", text), NULL),
            text_of("/proc/sys/kernel/random/boot_id", (char[64]){0}));
     pause();
+}
+
+/* It lasts for several of the simulator's ticks. */
+MODE(simulated, nothing_cuts_a_listing_short) {
+    static char bytes[1 << 20];
+    int folder = open("/usr/bin", O_RDONLY), zeros = open("/dev/zero", O_RDONLY);
+    long size = syscall(SYS_getdents64, folder, bytes, sizeof bytes);
+    for (int i = 0; i < 50; i++)
+        EXPECT(lseek(folder, 0, SEEK_SET) + syscall(SYS_getdents64, folder, bytes, sizeof bytes),
+               size);
+    EXPECT(lseek(folder, 0, SEEK_SET) + syscall(SYS_getdents64, folder, bytes, 1), -EINVAL);
+    bytes[sizeof bytes - 2] = 1;
+    EXPECT(read(zeros, bytes, sizeof bytes - 1), sizeof bytes - 1);
+    HOLDS(!*bytes && memcmp(bytes, bytes + 1, sizeof bytes - 1) == 0);
+}
+
+static long affinity_of(pid_t id) {
+    long mask = 0;
+    return syscall(SYS_sched_getaffinity, id, sizeof mask, &mask) < 0 ? -1 : mask;
+}
+
+MODE(simulated, affinity) {
+    EXPECT(affinity_of(0), 3);
+    EXPECT(syscall(SYS_sched_setaffinity, 0, sizeof(long), &(long){4}), -EINVAL);
+    EXPECT(syscall(SYS_sched_setaffinity, getpid(), sizeof(long), &(long){6}), 0);
+    EXPECT(affinity_of(getpid()), 2);
+    EXPECT(sched_getcpu(), 1);
+    EXPECT(affinity_of(99999), -ESRCH);
+    pid_t child = fork();
+    if (!child) _exit((int)affinity_of(0));
+    EXPECT(status_of(child), 2);
 }
 
 MODE(simulated, times_of_files) {
