@@ -19,10 +19,18 @@ TEST(an_unknown_library_is_refused) {
     assert_contains(shell(SMT " --api yices").err, "there are z3 and cvc5");
 }
 
+TEST(a_misspelt_option_is_named) {
+    enter_scratch();
+    write_file("a.json", "{\"required\": {\"incremental\": true, \"tlimit-pr\": 100}}");
+    assert_contains(shell(SMT " --api cvc5 --profile a.json").err,
+                    "refuses the option `tlimit-pr`");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_library_agrees_with_the_binary),
         cmocka_unit_test(an_unknown_library_is_refused),
+        cmocka_unit_test(a_misspelt_option_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,7 +142,7 @@ TEST(flags_restrict_what_is_sent) {
 
 /* Z3 looks at these only when it first has work to do. */
 TEST(a_bad_value_of_an_option_is_no_defect) {
-    static const char *const settings[] = {"\"rlimit\": 0.5", "\"smt.string_solver\": \"other\"",
+    static const char *const settings[] = {"\"smt.string_solver\": \"other\"",
                                            "\"smt.phase_selection\": 99"};
     enter_scratch();
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
@@ -150,13 +150,32 @@ TEST(a_bad_value_of_an_option_is_no_defect) {
         verdict run = judge(SMT " --profile a.json --options none --seed 1 --cases 5");
         assert_string_equal(run.status, "inconclusive");
     }
+    write_file("a.json", "{\"limits\": {\"rlimit\": [0.5, 10000]}}");
+    verdict run = judge(SMT " --profile a.json --options none --seed 1 --cases 5");
+    assert_true(count_of(run, "Z3 gave up: was given argument of type") > 0);
+    write_file("a.json", "{\"required\": {\"rlimit\": 0.5}}");
+    assert_contains(shell(SMT " --profile a.json").err, "Z3 refuses the option `rlimit`");
 }
 
 TEST(a_misspelt_option_is_named) {
     enter_scratch();
     write_file("a.json", "{\"required\": {\"smt.relevanci\": 0}}");
-    assert_contains(judge(SMT " --profile a.json --options none --seed 1 --cases 3").out,
-                    "Z3 refused the option relevanci");
+    write_file("b.json", "{\"limits\": {\"rlimt\": [1000]}}");
+    write_file("c.json", "{\"options\": {\"rewriter.flot\": [true, false], \"smt.mbqi\": [true],"
+                         " \"rewriter.flat\": [true], \":smt.relevancy\": [2, 0]}}");
+    static const char *const solvers[] = {"", "--theories integers --solver z3"};
+    for (size_t i = 0; i < sizeof solvers / sizeof *solvers; i++) {
+        finished run = shell(SMT " %s --profile a.json --cases 3 2>&1", solvers[i]);
+        assert_int_equal(run.status, 2);
+        assert_contains(run.out, "Z3 refuses the option `smt.relevanci` under the profile's `req");
+        run = shell(SMT " --profile c.json %s --describe 2>&1", solvers[i]);
+        assert_contains(run.out, "refuses the profile's option `rewriter.flot`, so it is left out");
+        assert_contains(run.out, "options: smt.relevancy smt.mbqi rewriter.flat\n");
+    }
+    assert_contains(shell(SMT " --profile b.json 2>&1").out,
+                    "`rlimt` under the profile's `limits`");
+    const char *out = shell(SMT " --profile c.json --no-db --seed 1 --cases 20 2>&1").out;
+    assert_int_equal(occurrences(out, "flot"), 1);
 }
 
 TEST(options_none_holds_for_both_solvers) {

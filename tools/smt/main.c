@@ -41,7 +41,7 @@ static const char *find_lacking_theory(void) {
     return NULL;
 }
 
-static bool may_settle_theories(const char *word) {
+static bool may_change_solvers(const char *word) {
     static const char *const flags[] = {
         "--solver",         "--api",      "--cross-check", "--profile",
         "--second-profile", "--theories", "--describe"};
@@ -51,13 +51,20 @@ static bool may_settle_theories(const char *word) {
     return false;
 }
 
-/* Flags come in any order, so the theories are judged at the last one that bears on them. */
-static const char *judge_theories_at(const char *value) {
+static const char *find_refused_option(void) {
+    for (size_t i = 0; i < panel.count; i++)
+        if (!smt_try_options(panel.solvers[i], &problem)) return problem.text;
+    return NULL;
+}
+
+/* Flags come in any order, so options and theories are judged at the last that bears on them. */
+static const char *judge_solvers_at(const char *value) {
     bool is_last = false;
     for (char **word = command_line; *word; word++)
         is_last = value == *word || (strchr(*word, '=') && value == strchr(*word, '=') + 1) ||
-                  (is_last && !may_settle_theories(*word));
-    return is_last ? find_lacking_theory() : NULL;
+                  (is_last && !may_change_solvers(*word));
+    if (!is_last) return NULL;
+    return find_refused_option() ? problem.text : find_lacking_theory();
 }
 
 static bool apply_to(smt_solver *solver, const restriction *wanted) {
@@ -94,7 +101,7 @@ static const char *seat_solver(smt_solver **seat, smt_solver *solver, const char
         if (!apply_to(solver, at)) return problem.text;
     share_lack_of_options();
     probe_again(solver);
-    return judge_theories_at(value);
+    return judge_solvers_at(value);
 }
 
 static const char two_solvers[] = "give --api or --solver, not both; --cross-check adds a solver";
@@ -122,7 +129,7 @@ static const char *parse_theories(const char *list, void *data) {
     if (flagged_theories) return "give it once, with commas between the theories";
     const char *fault =
         restrict_solver((restriction){smt_profile_limit_theories, smt_need(strdup(list)), NULL});
-    return fault ? fault : judge_theories_at(list);
+    return fault ? fault : judge_solvers_at(list);
 }
 
 static const char *parse_without(const char *list, void *data) {
@@ -161,7 +168,7 @@ static const char *parse_profile(const char *path, void *data) {
     }
     fault = restrict_solver((restriction){smt_profile_add_json, json, NULL});
     if (!fault) probe_again(panel.solvers[0]);
-    return fault ? fault : judge_theories_at(path);
+    return fault ? fault : judge_solvers_at(path);
 }
 
 static const char *parse_second_profile(const char *path, void *data) {
@@ -173,7 +180,7 @@ static const char *parse_second_profile(const char *path, void *data) {
         fault = problem.text;
     if (!fault) probe_again(panel.solvers[1]);
     free(json);
-    return fault ? fault : judge_theories_at(path);
+    return fault ? fault : judge_solvers_at(path);
 }
 
 static const char *parse_favour(const char *value, void *data) {
@@ -199,6 +206,7 @@ static void list_words(const char *title, const smt_words *words) {
 
 static const char *parse_describe(const char *value, void *data) {
     (void)value, (void)data;
+    if (find_refused_option()) return problem.text;
     smt_theory_set theories = smt_common_theories(&panel);
     for (size_t i = 0; i < panel.count; i++) {
         const smt_solver *solver = panel.solvers[i];

@@ -173,6 +173,14 @@ static bool read_exceptions(smt_profile *profile, const json_t *list, smt_proble
     return true;
 }
 
+/* Past the limit of a list, a misspelt option shows only in the counts of a run. */
+static void list_as_untried(smt_profile *profile, json_t *options) {
+    for (void *at = json_object_iter(options); at; at = json_object_iter_next(options, at)) {
+        const char *keyword = json_object_iter_key(at);
+        add_word(&profile->untried, keyword + (*keyword == ':'), "", &(smt_problem){0});
+    }
+}
+
 static bool read_entry(smt_profile *profile, const char *key, json_t *value, smt_problem *problem) {
     if (strcmp(key, "theories") == 0) return read_theories(profile, value, problem);
     if (strcmp(key, "without") == 0) return read_exclusions(profile, value, problem);
@@ -207,6 +215,7 @@ bool smt_profile_add_json(smt_profile *profile, const char *json, smt_problem *p
     const char *key;
     json_object_foreach(root, key, value) {
         is_fine = is_fine && read_entry(profile, key, value, problem);
+        if (is_fine) list_as_untried(profile, value);
     }
     json_decref(root);
     return is_fine;
@@ -226,6 +235,7 @@ static bool add_builtin(smt_profile *profile, const char *name) {
 void smt_profile_add_builtin(smt_profile *profile, const char *solver) {
     add_builtin(profile, "any");
     profile->is_guess = !add_builtin(profile, solver) && add_builtin(profile, "other");
+    smt_free_words(&profile->untried);
 }
 
 bool smt_profile_wants(const smt_profile *profile, const char *option) {
@@ -316,6 +326,7 @@ void smt_profile_free(smt_profile *profile) {
     smt_free_words(&profile->listed);
     smt_free_words(&profile->unlisted);
     smt_free_words(&profile->tactics);
+    smt_free_words(&profile->untried);
     smt_free_words(&profile->unsupported);
     smt_free_words(&profile->internal);
 }

@@ -28,6 +28,7 @@ typedef struct {
     smt_words listed,
         unlisted; /* globs: which of the solver's own options to vary, and which not */
     smt_words tactics;
+    smt_words untried;     /* options that the user has named, until the solver has been asked */
     bool is_guess;         /* nobody has described this solver */
     smt_words unsupported; /* parts of error messages that admit a limitation */
     smt_words internal;    /* parts of reasons for "unknown" that betray a defect */

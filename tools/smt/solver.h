@@ -80,6 +80,9 @@ struct smt_solver {
     /* Adds to the profile the options and tactics that the solver lists and the profile wants. */
     void (*read_lists)(smt_solver *solver);
 
+    /* Outside a case: whether it would refuse to set the option. */
+    bool (*refuses_option)(smt_solver *solver, const char *name, const char *value);
+
     /* Optional: finds the gaps again, since options that the profile now requires may close some.
      */
     void (*probe)(smt_solver *solver);
@@ -91,6 +94,10 @@ struct smt_solver {
 
 /* Serves the profile's `listed`, once, so that a later list of options can replace what it adds. */
 void smt_take_listed(smt_solver *solver);
+
+/* Asks about the options that the user has named. One to vary that the solver refuses is left out,
+ * with a note; one that every case sets is a problem. */
+bool smt_try_options(smt_solver *solver, smt_problem *problem);
 
 smt_solver *smt_z3_new(void);
 smt_solver *smt_cvc5_new(void); /* only in a build with SMT_HAS_CVC5 */

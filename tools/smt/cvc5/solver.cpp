@@ -158,6 +158,16 @@ void read_options(smt_solver *base) {
     }
 }
 
+/* To set some options is to act on them at once, so only the name is tried. */
+bool refuses_option(smt_solver *, const char *name, const char *) {
+    try {
+        Solver().getOptionInfo(name);
+        return false;
+    } catch (const CVC5ApiException &) {
+        return true;
+    }
+}
+
 } // namespace
 
 smt_solver *smt_cvc5_new(void) {
@@ -167,6 +177,7 @@ smt_solver *smt_cvc5_new(void) {
     self->end = end;
     self->release = release;
     self->read_lists = read_options;
+    self->refuses_option = refuses_option;
     smt_profile_add_builtin(&self->profile, self->name);
     smt_take_listed(self);
     size_t count;

@@ -32,34 +32,37 @@ static void add_if_switch(smt_pipe *pipe, const char *name) {
 }
 
 /* Z3 lists `name (bool)` under `[module] NAME`, and cvc5 `--name`. */
-static void read_options(smt_pipe *pipe, const char *flag) {
-    char *text = output_for(pipe, flag);
+void smt_read_option_names(smt_pipe *pipe, char *text,
+                           void (*found)(smt_pipe *pipe, const char *name)) {
     char module[64] = "", word[128], name[256], *rest = text;
     for (const char *line; (line = strsep(&rest, "\n"));) {
         if (sscanf(line, "[module] %63[^, ]", module) == 1) continue;
         if (sscanf(line, " --%127s", word) == 1) {
-            add_if_switch(pipe, word);
+            found(pipe, word);
         } else if (*module && strstr(line, " (bool)") && sscanf(line, "%127s", word) == 1) {
             snprintf(name, sizeof name, "%s.%s", module, word);
-            add_if_switch(pipe, name);
+            found(pipe, name);
         }
     }
-    free(text);
 }
 
 /* Z3 lists `- NAME`, and what it does. */
-static void read_tactics(smt_pipe *pipe) {
-    char *text = output_for(pipe, "-tactics"), name[64], *rest = text;
+void smt_read_tactics(smt_profile *profile, char *text) {
+    char name[64], *rest = text;
     for (const char *line; (line = strsep(&rest, "\n"));)
-        if (sscanf(line, "- %63[^: ]", name) == 1)
-            smt_profile_add_tactic(&pipe->base.profile, name);
-    free(text);
+        if (sscanf(line, "- %63[^: ]", name) == 1) smt_profile_add_tactic(profile, name);
 }
 
 void smt_pipe_read_lists(smt_solver *solver) {
     smt_pipe *pipe = (smt_pipe *)solver;
     bool is_z3 = strcmp(pipe->name, "Z3") == 0;
-    read_options(pipe, is_z3 ? "-p" : "--help");
-    if (is_z3) read_tactics(pipe);
+    char *options = output_for(pipe, is_z3 ? "-p" : "--help");
+    smt_read_option_names(pipe, options, add_if_switch);
+    free(options);
+    if (is_z3) {
+        char *tactics = output_for(pipe, "-tactics");
+        smt_read_tactics(&solver->profile, tactics);
+        free(tactics);
+    }
     smt_child_stop(&pipe->child);
 }

@@ -32,12 +32,18 @@ void smt_pipe_recover(smt_pipe *pipe);
 /* ---- probe.c. Each of these and of the next leaves no process running. */
 
 void smt_pipe_probe(smt_solver *solver);
+bool smt_pipe_refuses_option(smt_solver *solver, const char *name, const char *value);
 void smt_pipe_drop_refused(smt_pipe *pipe); /* of the profile's required options and limits */
 
 /* ---- lists.c */
 
 /* Adds the options and tactics that the solver lists to its profile. */
 void smt_pipe_read_lists(smt_solver *solver);
+
+/* These cut up the text that the solver has printed. */
+void smt_read_option_names(smt_pipe *pipe, char *text,
+                           void (*found)(smt_pipe *pipe, const char *name));
+void smt_read_tactics(smt_profile *profile, char *text);
 
 /* ---- samples.c: commands that a solver accepts if it has some theories or an operator, one on
  * each line. An operator's need the constants of its theories. The caller frees the text. */

@@ -35,17 +35,24 @@ static bool accepts_and_frees(smt_pipe *pipe, char *lines) {
     return is_fine;
 }
 
-static bool accepts_option(smt_pipe *pipe, const smt_options *options, size_t at) {
+static bool accepts_option(smt_pipe *pipe, const char *name, const char *value) {
     return accepts_and_frees(
-        pipe, smt_command_text(&(smt_command){SMT_SET_OPTION, .name = options->names.items[at],
-                                              .value = options->values[at][0]}));
+        pipe, smt_command_text(&(smt_command){SMT_SET_OPTION, .name = name, .value = value}));
+}
+
+bool smt_pipe_refuses_option(smt_solver *solver, const char *name, const char *value) {
+    smt_pipe *pipe = (smt_pipe *)solver;
+    bool is_taken = accepts_option(pipe, name, value);
+    smt_child_stop(&pipe->child);
+    return !is_taken;
 }
 
 void smt_pipe_drop_refused(smt_pipe *pipe) {
     smt_options *lists[] = {&pipe->base.profile.required, &pipe->base.profile.limits};
     for (size_t i = 0; i < SMT_COUNT(lists); i++)
         for (size_t at = lists[i]->names.count; at--;)
-            if (!accepts_option(pipe, lists[i], at)) smt_remove_option(lists[i], at);
+            if (!accepts_option(pipe, lists[i]->names.items[at], lists[i]->values[at][0]))
+                smt_remove_option(lists[i], at);
     smt_child_stop(&pipe->child);
 }
 
@@ -53,7 +60,7 @@ static bool enter_logic(smt_pipe *pipe, const smt_logic *logic) {
     const smt_options *required = &pipe->base.profile.required;
     smt_child_stop(&pipe->child);
     for (size_t i = 0; i < required->names.count; i++)
-        if (!accepts_option(pipe, required, i)) return false;
+        if (!accepts_option(pipe, required->names.items[i], required->values[i][0])) return false;
     return accepts_and_frees(pipe,
                              smt_command_text(&(smt_command){SMT_SET_LOGIC, .name = logic->name}));
 }

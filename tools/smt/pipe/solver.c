@@ -116,6 +116,7 @@ smt_solver *smt_pipe_new(const char *command, smt_problem *problem) {
                               .end = end,
                               .release = release,
                               .read_lists = smt_pipe_read_lists,
+                              .refuses_option = smt_pipe_refuses_option,
                               .probe = smt_pipe_probe};
     if (!split_command(pipe, command) || !smt_pipe_start(pipe, true)) {
         *problem = pipe->problem;

@@ -54,6 +54,7 @@ Z3_ast smt_z3_apply(smt_z3 *z3, const smt_term *term, Z3_sort sort, const Z3_ast
 
 /* Adds the options and tactics that Z3 lists to the profile. */
 void smt_z3_read_lists(smt_solver *base);
+bool smt_z3_refuses_option(smt_solver *base, const char *name, const char *value);
 void smt_z3_restore_globals(smt_z3 *z3);
 void smt_z3_set_option(smt_z3 *z3, const char *name, const char *value);
 

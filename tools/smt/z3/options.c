@@ -44,43 +44,70 @@ void smt_z3_restore_globals(smt_z3 *z3) {
         write_global(z3, z3->settings->name, z3->settings->value);
 }
 
-/* Most modules read only the global parameters. */
-static bool set_global(smt_z3 *z3, const char *name, const char *value) {
-    const char *old;
-    if (!strchr(name, '.') || !Z3_global_param_get(name, &old)) return false;
+static void set_global(smt_z3 *z3, const char *name, const char *value, const char *old) {
     size_t size = strlen(old) + 1;
     smt_z3_setting *setting = gsy_alloc(z3->t, sizeof *setting);
     *setting = (smt_z3_setting){name, memcpy(gsy_alloc(z3->t, size), old, size), z3->settings};
     z3->settings = setting;
     write_global(z3, name, value);
-    return true;
 }
 
-void smt_z3_set_option(smt_z3 *z3, const char *name, const char *value) {
-    if (strcmp(name, "produce-unsat-cores") == 0) name = "unsat_core";
-    if (strncmp(name, "produce-", strlen("produce-")) == 0) return;
-    /* A solver object knows its parameters without the name of their module. */
-    if (strncmp(name, "smt.", strlen("smt.")) == 0)
-        name += strlen("smt.");
-    else if (set_global(z3, name, value))
-        return;
-    Z3_context c = z3->context;
+/* The name by which a solver object knows an option, which lacks its module; or NULL. Most other
+ * modules read only the global parameters, and `*global_value` is then set. */
+static const char *name_in_solver(const char *name, const char **global_value) {
+    *global_value = NULL;
+    if (strcmp(name, "produce-unsat-cores") == 0) return "unsat_core";
+    if (strncmp(name, "produce-", strlen("produce-")) == 0) return NULL;
+    if (strncmp(name, "smt.", strlen("smt.")) == 0) return name + strlen("smt.");
+    return strchr(name, '.') && Z3_global_param_get(name, global_value) ? NULL : name;
+}
+
+/* Returns the name of the value's type. */
+static const char *set_parameter(Z3_context c, Z3_params params, const char *name,
+                                 const char *value) {
     Z3_symbol key = Z3_mk_string_symbol(c, name);
     char *end;
     double number = strtod(value, &end);
-    const char *type = "symbol";
     if (strcmp(value, "true") == 0 || strcmp(value, "false") == 0) {
-        type = "bool";
-        Z3_params_set_bool(c, z3->params, key, *value == 't');
-    } else if (!*end && !strchr(value, '.') && number >= 0 && number <= UINT32_MAX) {
-        type = "uint";
-        Z3_params_set_uint(c, z3->params, key, (unsigned)number);
-    } else if (!*end) {
-        type = "double";
-        Z3_params_set_double(c, z3->params, key, number);
-    } else {
-        Z3_params_set_symbol(c, z3->params, key, Z3_mk_string_symbol(c, value));
+        Z3_params_set_bool(c, params, key, *value == 't');
+        return "bool";
     }
-    SMT_Z3_WRITE(z3, "    Z3_params_set_%s(c, params, NAME(\"%s\"), ", type, name);
+    if (*end) {
+        Z3_params_set_symbol(c, params, key, Z3_mk_string_symbol(c, value));
+        return "symbol";
+    }
+    if (!strchr(value, '.') && number >= 0 && number <= UINT32_MAX) {
+        Z3_params_set_uint(c, params, key, (unsigned)number);
+        return "uint";
+    }
+    Z3_params_set_double(c, params, key, number);
+    return "double";
+}
+
+void smt_z3_set_option(smt_z3 *z3, const char *name, const char *value) {
+    const char *old, *key = name_in_solver(name, &old);
+    if (old) set_global(z3, name, value, old);
+    if (!key) return;
+    const char *type = set_parameter(z3->context, z3->params, key, value);
+    SMT_Z3_WRITE(z3, "    Z3_params_set_%s(c, params, NAME(\"%s\"), ", type, key);
     SMT_Z3_WRITE(z3, *type == 's' ? "NAME(\"%s\"));\n" : "%s);\n", value);
+}
+
+bool smt_z3_refuses_option(smt_solver *base, const char *name, const char *value) {
+    (void)base;
+    const char *old, *key = name_in_solver(name, &old);
+    if (!key) return false;
+    Z3_context c = smt_need(Z3_mk_context_rc(NULL));
+    Z3_set_error_handler(c, NULL);
+    Z3_params params = Z3_mk_params(c);
+    Z3_params_inc_ref(c, params);
+    Z3_solver solver = Z3_mk_solver(c);
+    Z3_solver_inc_ref(c, solver);
+    set_parameter(c, params, key, value);
+    Z3_params_validate(c, params, Z3_solver_get_param_descrs(c, solver));
+    bool refuses = Z3_get_error_code(c) != Z3_OK;
+    Z3_solver_dec_ref(c, solver);
+    Z3_params_dec_ref(c, params);
+    Z3_del_context(c);
+    return refuses;
 }

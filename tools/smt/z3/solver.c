@@ -289,6 +289,7 @@ smt_solver *smt_z3_new(void) {
                            .end = end,
                            .release = release,
                            .read_lists = smt_z3_read_lists,
+                           .refuses_option = smt_z3_refuses_option,
                            .blame = smt_z3_write_verdict};
     smt_profile_add_builtin(&solver->profile, solver->name);
     size_t count;
