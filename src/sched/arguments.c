@@ -85,11 +85,11 @@ static bool take_printed(const char **at, size_t *used, print_conversion *found,
     while (is_one_of(**at, "-+ #0'I"))
         ++*at;
     found->width_argument = take_star(at, used);
-    take_digits(at);
+    if (!found->width_argument) take_digits(at);
     if (**at == '.') {
         ++*at;
         found->precision_argument = take_star(at, used);
-        found->precision = take_digits(at);
+        if (!found->precision_argument) found->precision = take_digits(at);
     }
     bool is_longest, is_wide = **at == 'l';
     found->size = take_modifier(at, &is_longest);

@@ -22,8 +22,15 @@ gainsay_fuzzer(replies SOURCES ../smt/reply_fuzzer.c LIBRARIES smt)
 gainsay_fuzzer(scenarios SOURCES scenarios.c ../formats/subjects.c)
 gainsay_fuzzer(symbols SOURCES symbols.c)
 gainsay_fuzzer(syntaxes SOURCES syntaxes.c)
+gainsay_fuzzer(texts SOURCES texts.c)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   gainsay_fuzzer(debugger SOURCES debugger.c)
+endif()
+
+# Each input starts clingo, which is slow, so this is built only when it is named.
+if(TARGET gainsay-clingo)
+  gainsay_program(fuzz clingo SOURCES clingo.c LIBRARIES gainsay-clingo -fsanitize=fuzzer)
+  target_include_directories(fuzz-clingo PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()
 
 # Its inputs damage this library.

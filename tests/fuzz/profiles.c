@@ -1,19 +1,38 @@
-/* A solver's profile, and after a NUL the list that --theories, --without or --options takes. */
+/* A solver's profile, and after a NUL the list that --theories, --without or --options takes.
+ * That also stands for what a solver prints: its options, its tactics, or an error. */
 #include "fuzz.h"
 
-#include "profile.h"
+#include "pipe/pipe.h"
+#include "session.h"
+
+static void add_if_wanted(smt_pipe *pipe, const char *name) {
+    if (smt_profile_wants(&pipe->base.profile, name))
+        smt_profile_add_switch(&pipe->base.profile, name, "true");
+}
+
+static void read_as_printed(smt_pipe *pipe, const char *printed) {
+    char *options = smt_need(strdup(printed)), *tactics = smt_need(strdup(printed));
+    char gist[SMT_GIST_SIZE];
+    smt_read_option_names(pipe, options, add_if_wanted);
+    smt_read_tactics(&pipe->base.profile, tactics);
+    require(strlen(smt_gist_of(printed, gist)) <= strlen(printed));
+    free(options);
+    free(tactics);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static smt_profile profile;
+    static smt_pipe pipe;
+    smt_profile *profile = &pipe.base.profile;
     smt_problem problem = {""};
     char *json = text_of(bytes, size);
     size_t taken = GSY_MIN(strlen(json) + 1, size);
     char *list = text_of(bytes + taken, size - taken);
-    require(smt_profile_add_json(&profile, json, &problem) == !*problem.text);
-    smt_profile_limit_theories(&profile, list, &problem);
-    smt_profile_exclude(&profile, list, &problem);
-    smt_profile_limit_options(&profile, list, &problem);
-    smt_profile_free(&profile);
+    require(smt_profile_add_json(profile, json, &problem) == !*problem.text);
+    read_as_printed(&pipe, list);
+    smt_profile_limit_theories(profile, list, &problem);
+    smt_profile_exclude(profile, list, &problem);
+    smt_profile_limit_options(profile, list, &problem);
+    smt_profile_free(profile);
     free(json);
     free(list);
     return 0;
