@@ -1,4 +1,5 @@
-/* What the simulated disk costs: SQLite's commits beside those on bare tmpfs, and restarts. */
+/* What the simulated disk costs: SQLite's commits beside those on bare tmpfs, restarts, and syncs
+ * among many unsynced changes. */
 #include "../monitor/timing.h"
 
 #include <gainsay/disk.h>
@@ -6,6 +7,7 @@
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { ROUNDS = 9, COMMITS = 2000, RESTARTS = 200, PAGE = 4096, MEGABYTE = 1 << 20 };
@@ -104,6 +106,73 @@ static void time_restarts(int megabytes, int unsynced_pages) {
     printf("%9d %15d %12.1f\n", megabytes, unsynced_pages, times.seconds * 1e6);
 }
 
+/* ---- Syncs among many unsynced changes */
+
+enum { FEW_CHANGES = 2000, MANY_CHANGES = 10 * FEW_CHANGES, GROWTH_ROUNDS = 3 };
+
+static int open_numbered(const char *suffix, int number, int flags) {
+    char path[32];
+    snprintf(path, sizeof path, "%d%s", number, suffix);
+    int file = open(path, flags, 0600);
+    require(file >= 0, "a file did not open");
+    return file;
+}
+
+static void write_through(int count) {
+    int plain = open_numbered("", 0, O_WRONLY | O_CREAT);
+    int synced = open_numbered("", 0, O_WRONLY | O_DSYNC);
+    for (int i = 0; i < count; i++)
+        require(pwrite(plain, "x", 1, PAGE + i) + pwrite(synced, "y", 1, 0) == 2, "a write failed");
+    close(plain), close(synced);
+}
+
+static void sync_files_in_reverse(int count) {
+    for (int i = 0; i < count; i++)
+        close(open_numbered("", i, O_WRONLY | O_CREAT));
+    while (count--) {
+        int file = open_numbered("", count, O_WRONLY);
+        require(write(file, "x", 1) == 1 && !fsync(file) && !close(file), "a sync failed");
+    }
+}
+
+static void sync_folders(int count) {
+    char path[32];
+    for (int i = 0; i < count; i++) {
+        snprintf(path, sizeof path, "%d", i);
+        require(!mkdir(path, 0700), "a folder was not made");
+        close(open_numbered("/file", i, O_WRONLY | O_CREAT));
+    }
+    for (int i = 0; i < count; i++) {
+        int folder = open_numbered("", i, O_RDONLY);
+        require(!fsync(folder) && !close(folder), "a sync failed");
+    }
+}
+
+typedef struct {
+    void (*work)(int count);
+    int count;
+    double best;
+} growth_time;
+
+static void work_and_restart(gsy_case *t, void *data) {
+    growth_time *time = data;
+    require(!chdir(gsy_disk(t)), "there is no disk");
+    double started = cpu_seconds();
+    time->work(time->count);
+    gsy_disk_restart(t);
+    keep_best(&time->best, started);
+}
+
+static void time_growth(const char *name, void (*work)(int count)) {
+    growth_time few = {work, FEW_CHANGES, 0}, many = {work, MANY_CHANGES, 0};
+    for (int round = 0; round < GROWTH_ROUNDS; round++) {
+        run_in_a_case(work_and_restart, &few);
+        run_in_a_case(work_and_restart, &many);
+    }
+    printf("%-24s %10.1f %10.1f %7.1f\n", name, few.best * 1e3, many.best * 1e3,
+           many.best / few.best);
+}
+
 int main(void) {
     printf("%-24s %10s %10s %7s\n", "SQLite, us a commit", "bare tmpfs", "simulated", "ratio");
     compare_commits("rollback journal, EXTRA", "PRAGMA synchronous=EXTRA");
@@ -113,5 +182,9 @@ int main(void) {
     time_restarts(100, 10);
     time_restarts(100, 100);
     time_restarts(100, 1000);
+    printf("\n%-24s %10d %10d %7s\n", "syncs, ms", FEW_CHANGES, MANY_CHANGES, "ratio");
+    time_growth("O_DSYNC among writes", write_through);
+    time_growth("files, in reverse", sync_files_in_reverse);
+    time_growth("folders", sync_folders);
     return 0;
 }

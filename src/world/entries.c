@@ -55,35 +55,65 @@ static void release_from_change(gsy_volume *volume, gsy_file *file) {
     gsy_let_file_go(volume, file);
 }
 
-static gsy_name_change *list_name_change(gsy_volume *volume, gsy_name_change made) {
-    gsy_name_change *change = gsy_heap_take(volume->heap, sizeof *change);
+/* ---- Listing changes */
+
+enum { LINKS_OF_PART = 3 };
+
+static gsy_name_change *list_name_change(gsy_volume *volume, size_t part_count) {
+    gsy_name_change *change = gsy_heap_take(
+        volume->heap, sizeof *change + (LINKS_OF_PART * part_count + 1) * sizeof *change->links);
     volume->next_change.serial++;
-    *change = made;
-    change->change = volume->next_change;
-    change->previous = volume->last;
+    *change = (gsy_name_change){volume->next_change, .previous = volume->last, .count = part_count};
     *(volume->last ? &volume->last->next : &volume->first) = change;
     return volume->last = change;
 }
 
+static void join_chain(gsy_name_change *change, gsy_chain *chain) {
+    gsy_chain_link *link = &change->links[change->link_count++];
+    *link = (gsy_chain_link){NULL, chain->last, chain, change};
+    *(chain->last ? &chain->last->next : &chain->first) = link;
+    chain->last = link;
+}
+
+static void leave_chains(gsy_name_change *change) {
+    while (change->link_count) {
+        const gsy_chain_link *link = &change->links[--change->link_count];
+        *(link->previous ? &link->previous->next : &link->chain->first) = link->next;
+        *(link->next ? &link->next->previous : &link->chain->last) = link->previous;
+    }
+}
+
 void gsy_change_details(gsy_volume *volume, gsy_file *file, struct gsy_file_details *old_details) {
-    file->last_change =
-        list_name_change(volume, (gsy_name_change){.detailed = file, .old_details = old_details});
+    gsy_name_change *change = list_name_change(volume, 0);
+    change->detailed = file;
+    change->old_details = old_details;
+    join_chain(change, &file->own_changes);
     hold_for_change(file);
     file->unsynced_details++;
 }
 
+/* POSIX promises a renaming only to a sync of the folder that it leads to. */
+static void join_chains_of(const gsy_volume *volume, gsy_name_change *change,
+                           const struct gsy_name_part *part) {
+    gsy_file *folder = part->entry->folder;
+    bool is_departure = volume->reorders_names && change->count == 2 && !part->after;
+    join_chain(change, &part->entry->changes);
+    join_chain(change, is_departure ? &folder->departures : &folder->inner_changes);
+    if (part->after && !volume->reorders_names) join_chain(change, &part->after->own_changes);
+}
+
 void gsy_change_names(gsy_volume *volume, gsy_entry *entry, gsy_file *file, gsy_entry *other_entry,
                       gsy_file *other_file) {
-    gsy_name_change *change = list_name_change(
-        volume, (gsy_name_change){.count = other_entry ? 2 : 1,
-                                  .parts = {{entry, NULL, file}, {other_entry, NULL, other_file}},
-                                  .creates = file && !file->entry});
+    gsy_name_change *change = list_name_change(volume, other_entry ? 2 : 1);
+    change->parts[0] = (struct gsy_name_part){entry, NULL, file};
+    change->parts[1] = (struct gsy_name_part){other_entry, NULL, other_file};
+    if ((change->creates = file && !file->entry)) file->creation = change;
+    if (gsy_moves_folder(change)) join_chain(change, &volume->folder_moves);
     for (struct gsy_name_part *part = change->parts; part < change->parts + change->count; part++) {
         part->before = part->entry->file;
-        part->entry->unsynced++;
         hold_for_change(part->before);
         hold_for_change(part->after);
-        if (part->after) part->after->last_change = change;
+        join_chains_of(volume, change, part);
         gsy_set_entry(volume, part->entry, NULL);
     }
     for (size_t i = 0; i < change->count; i++)
@@ -93,103 +123,79 @@ void gsy_change_names(gsy_volume *volume, gsy_entry *entry, gsy_file *file, gsy_
 void gsy_forget_name_change(gsy_volume *volume, gsy_name_change *change) {
     *(change->previous ? &change->previous->next : &volume->first) = change->next;
     *(change->next ? &change->next->previous : &volume->last) = change->previous;
+    leave_chains(change);
+    if (change->creates) change->parts[0].after->creation = NULL;
     for (struct gsy_name_part *part = change->parts; part < change->parts + change->count; part++) {
-        part->entry->unsynced--;
-        if (part->after && part->after->last_change == change) part->after->last_change = NULL;
         release_from_change(volume, part->before);
         release_from_change(volume, part->after);
     }
-    if (change->detailed && change->detailed->last_change == change)
-        change->detailed->last_change = NULL;
     if (change->detailed) change->detailed->unsynced_details--;
     release_from_change(volume, change->detailed);
     gsy_heap_give(volume->heap, change);
 }
 
-/* ---- Syncs. A durable change needs the earlier ones that made it possible. Going back in time, it
- * stamps the entries and files whose changes those are, and the folders that it has removed. */
+/* ---- Syncs. A durable change needs the earlier ones that made it possible, and those are always
+ * the start of some chain. They wait in a list until their own needs have been seen to. */
 
-static bool is_stamped_change(const gsy_volume *volume, const gsy_name_change *change) {
+static void save_name_change(gsy_name_change **saved, gsy_name_change *change) {
+    leave_chains(change);
+    change->next_saved = *saved;
+    *saved = change;
+}
+
+static void save_chain(gsy_name_change **saved, const gsy_chain *chain, uint64_t serial) {
+    while (chain->first && chain->first->change->change.serial <= serial)
+        save_name_change(saved, chain->first->change);
+}
+
+static void save_inside(gsy_name_change **saved, const gsy_file *folder, uint64_t serial) {
+    save_chain(saved, &folder->inner_changes, serial);
+    if (!folder->names) save_chain(saved, &folder->departures, serial);
+}
+
+static void save_needs(const gsy_volume *volume, gsy_name_change **saved,
+                       const gsy_name_change *change) {
+    uint64_t serial = change->change.serial;
+    /* Out of order, two such moves could make a cycle. */
+    if (gsy_moves_folder(change)) save_chain(saved, &volume->folder_moves, serial);
     for (size_t i = 0; i < change->count; i++) {
         const struct gsy_name_part *part = &change->parts[i];
-        /* POSIX promises a renaming only to a sync of the folder that it leads to. */
-        bool counts = part->after || change->count == 1 || !volume->reorders_names ||
-                      !part->entry->folder->names;
-        if (part->entry->stamp == volume->stamp ||
-            (counts && part->entry->folder->inner_stamp == volume->stamp) ||
-            (part->after && part->after->stamp == volume->stamp))
-            return true;
+        save_chain(saved, &part->entry->changes, serial);
+        if (gsy_is_folder(part->before) && !part->before->names)
+            save_inside(saved, part->before, serial);
+        if (volume->reorders_names) continue;
+        save_chain(saved, &part->entry->folder->own_changes, serial);
+        if (part->after) save_chain(saved, &part->after->own_changes, serial);
     }
-    return change->detailed && change->detailed->stamp == volume->stamp;
 }
 
 /* Details of a file that is gone for good would otherwise be listed for ever. */
-static bool is_moot_change(const gsy_name_change *change) {
-    const gsy_file *file = change->detailed;
-    return file && !file->names && file->entry && file->unsynced_names == file->unsynced_details;
-}
-
-/* A sync ends early once no listed change mentions anything that it has stamped. */
-typedef struct {
-    uint64_t mentions;
-    bool is_open_ended; /* it wants changes that are not counted, as those in a folder */
-} sync_search;
-
-static void stamp_file(const gsy_volume *volume, gsy_file *file, sync_search *search) {
-    if (file->stamp != volume->stamp) search->mentions += file->unsynced_names;
-    file->stamp = volume->stamp;
-}
-
-static void stamp_needs(const gsy_volume *volume, const gsy_name_change *change,
-                        sync_search *search) {
-    const struct gsy_name_part *end = change->parts + change->count;
-    for (const struct gsy_name_part *part = change->parts; part < end; part++) {
-        if (part->entry->stamp != volume->stamp) search->mentions += part->entry->unsynced;
-        part->entry->stamp = volume->stamp;
-        if (gsy_is_folder(part->before) && !part->before->names) {
-            part->before->inner_stamp = volume->stamp;
-            search->is_open_ended = true;
-        }
-        if (volume->reorders_names) continue;
-        stamp_file(volume, part->entry->folder, search);
-        if (part->after) stamp_file(volume, part->after, search);
-    }
-}
-
-static uint64_t count_mentions(const gsy_volume *volume, const gsy_name_change *change) {
-    uint64_t count = change->detailed && change->detailed->stamp == volume->stamp;
-    for (size_t i = 0; i < change->count; i++) {
-        const struct gsy_name_part *part = &change->parts[i];
-        count += 1U + (part->before && part->before->stamp == volume->stamp) +
-                 (part->after && part->after->stamp == volume->stamp);
-    }
-    return count;
+static void save_moot_details(gsy_name_change **saved, const gsy_file *file, uint64_t serial) {
+    if (file && !file->names && file->unsynced_names == file->unsynced_details)
+        save_chain(saved, &file->own_changes, serial);
 }
 
 void gsy_sync_names(gsy_volume *volume, gsy_file *file, bool is_data_sync, uint64_t serial) {
-    bool saves_own_name = file && file->unsynced_names && !volume->reorders_names;
-    if (file && !gsy_is_folder(file) && !saves_own_name &&
-        (is_data_sync || !file->unsynced_details))
-        return;
-    sync_search search = {.is_open_ended = !saves_own_name || gsy_is_folder(file)};
-    volume->stamp++;
-    if (gsy_is_folder(file)) file->inner_stamp = volume->stamp;
-    if (saves_own_name && !is_data_sync) stamp_file(volume, file, &search);
-    bool moves_folders = false; /* out of order, two such moves could make a cycle */
-    gsy_name_change *change =
-        search.is_open_ended || !file->last_change ? volume->last : file->last_change;
-    for (gsy_name_change *previous; change; change = previous) {
-        previous = change->previous;
-        bool is_wanted = !file || is_stamped_change(volume, change) ||
-                         (change->detailed == file && !is_data_sync) ||
-                         (saves_own_name && change->creates && change->parts[0].after == file) ||
-                         (moves_folders && gsy_moves_folder(change));
-        if (!(is_wanted || is_moot_change(change)) || change->change.serial > serial) continue;
-        moves_folders |= gsy_moves_folder(change);
-        stamp_needs(volume, change, &search);
-        search.mentions -= count_mentions(volume, change);
+    gsy_name_change *saved = NULL;
+    if (!file) {
+        for (gsy_name_change *at = volume->first; at && at->change.serial <= serial; at = at->next)
+            save_name_change(&saved, at);
+    } else if (!is_data_sync) {
+        save_chain(&saved, &file->own_changes, serial);
+    } else if (file->creation && file->creation->change.serial <= serial &&
+               !volume->reorders_names) {
+        save_name_change(&saved, file->creation);
+    }
+    if (gsy_is_folder(file)) save_inside(&saved, file, serial);
+    for (gsy_name_change *change; (change = saved);) {
+        const struct gsy_name_part parts[] = {change->parts[0], change->parts[1]};
+        saved = change->next_saved;
+        save_needs(volume, &saved, change);
         if (volume->became_durable) volume->became_durable(&change->change);
         gsy_forget_name_change(volume, change);
-        if (is_wanted && !search.mentions && !search.is_open_ended && !moves_folders) return;
+        for (size_t i = 0; i < GSY_COUNT(parts); i++) {
+            save_moot_details(&saved, parts[i].before, serial);
+            save_moot_details(&saved, parts[i].after, serial);
+        }
     }
 }

@@ -39,13 +39,24 @@ typedef struct gsy_data_change {
     uint32_t spans;          /* that its file has of it */
 } gsy_data_change;
 
+/* The unsynced changes of names that concern one thing, oldest first. */
+typedef struct {
+    struct gsy_chain_link *first, *last;
+} gsy_chain;
+
+typedef struct gsy_chain_link {
+    struct gsy_chain_link *next, *previous;
+    gsy_chain *chain;
+    struct gsy_name_change *change;
+} gsy_chain_link;
+
 /* A name in a folder, which need not be in use. */
 typedef struct gsy_entry {
     gsy_file *folder, *file;
     struct gsy_entry *next;
     struct gsy_entry *older_name; /* what its file's `entry` was before, if anything */
     uint64_t number, stamp;
-    uint32_t unsynced; /* changes */
+    gsy_chain changes;
     char name[];
 } gsy_entry;
 
@@ -61,7 +72,9 @@ struct gsy_file {
     gsy_entry *entry;        /* one of its names, or the last that it had */
     uint32_t names, holders; /* the latter are its names, unsynced changes of them, and others */
     uint32_t unsynced_names, unsynced_details; /* the former counts the latter too */
-    struct gsy_name_change *last_change; /* the latest to give it a name or details, while listed */
+    struct gsy_name_change *creation;          /* while it is listed */
+    gsy_chain own_changes;                     /* those that a sync of it saves */
+    gsy_chain inner_changes, departures;       /* of a folder; its sync leaves out the latter */
     uint64_t number, stamp, inner_stamp;
     gsy_file *next_changed;
     bool is_listed_as_changed;
@@ -81,6 +94,9 @@ typedef struct gsy_name_change {
     bool creates;
     gsy_file *detailed;
     struct gsy_file_details *old_details; /* for the owner */
+    struct gsy_name_change *next_saved;   /* during a sync */
+    size_t link_count;
+    gsy_chain_link links[];
 } gsy_name_change;
 
 struct gsy_volume {
@@ -103,6 +119,7 @@ struct gsy_volume {
     })
     by_name;
     gsy_name_change *first, *last;
+    gsy_chain folder_moves;
     gsy_file *first_changed, *last_changed;
     bool has_unsorted_files;
     uint64_t entry_count, span_count, stamp;

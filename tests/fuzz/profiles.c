@@ -1,5 +1,6 @@
 /* A solver's profile, and after a NUL the list that --theories, --without or --options takes.
- * That also stands for what a solver prints: its options, its tactics, or an error. */
+ * That also stands for what a solver prints: its options and tactics or, with no profile, an error.
+ */
 #include "fuzz.h"
 
 #include "pipe/pipe.h"
@@ -12,10 +13,8 @@ static void add_if_wanted(smt_pipe *pipe, const char *name) {
 
 static void read_as_printed(smt_pipe *pipe, const char *printed) {
     char *options = smt_need(strdup(printed)), *tactics = smt_need(strdup(printed));
-    char gist[SMT_GIST_SIZE];
     smt_read_option_names(pipe, options, add_if_wanted);
     smt_read_tactics(&pipe->base.profile, tactics);
-    require(strlen(smt_gist_of(printed, gist)) <= strlen(printed));
     free(options);
     free(tactics);
 }
@@ -29,6 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *list = text_of(bytes + taken, size - taken);
     require(smt_profile_add_json(profile, json, &problem) == !*problem.text);
     read_as_printed(&pipe, list);
+    if (!*json) require(strlen(smt_gist_of(list, (char[SMT_GIST_SIZE]){0})) <= strlen(list));
     smt_profile_limit_theories(profile, list, &problem);
     smt_profile_exclude(profile, list, &problem);
     smt_profile_limit_options(profile, list, &problem);
