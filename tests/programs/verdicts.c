@@ -62,8 +62,6 @@ TEST(a_program_that_cannot_restart_is_reduced) {
     assert_fails(run, "exit", "exited with status 1 since its restart");
     assert_contains(run.message, "the lock is stale");
     assert_in_range(run.steps, 1, 2);
-    assert_lacks(run.out, "_at_write(");
-    assert_lacks(run.out, "_at_nth_write(");
 }
 
 static verdict run_killed(const char *mode, const char *without, int cases) {
@@ -80,6 +78,16 @@ TEST(a_kill_between_two_changes_is_found) {
     assert_int_equal(run.steps, 2);
     assert_string_equal(run_killed("replace_file", "kill_at_write", 20).status, "passed");
     assert_lacks(run_killed("replace_file", "kill", 5).out, "kill_at_write");
+}
+
+TEST(a_kill_that_need_not_wait_becomes_a_plain_one) {
+    write_file("given", "gainsay scenario 1\nnodes 1\nseed 2\nat 0 kill_at_write 0 nth 1\n"
+                        "at 5 restart 0\nat 9 kill 0\nend\n");
+    verdict run =
+        judge("PROGRAM=" NODE " MODE=start_once " SUBJECTS " killed --no-db --scenario given");
+    assert_fails(run, "exit", "the lock is stale");
+    assert_contains(run.out, "gsy_scenario_kill(s, 0, 0);");
+    assert_lacks(run.out, "gsy_scenario_kill_at_");
 }
 
 TEST(what_is_not_modelled_is_inconclusive) {
@@ -124,6 +132,7 @@ int main(void) {
         cmocka_unit_test(a_race_around_a_call_that_never_waits_is_found),
         cmocka_unit_test(a_program_that_cannot_restart_is_reduced),
         cmocka_unit_test(a_kill_between_two_changes_is_found),
+        cmocka_unit_test(a_kill_that_need_not_wait_becomes_a_plain_one),
         cmocka_unit_test(what_is_not_modelled_is_inconclusive),
         cmocka_unit_test(a_missing_program_is_a_misuse),
         cmocka_unit_test(a_path_past_the_limit_is_a_misuse),
