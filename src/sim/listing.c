@@ -13,7 +13,7 @@ static bool is_after_listed(const char *name, const listed_name *listed) {
     return strcmp(name, listed->entry->name) > 0;
 }
 
-static void list_name(gsy_sim_node *node, const gsy_entry *entry) {
+static void add_to_listing(gsy_sim_node *node, const gsy_entry *entry) {
     listed_name *added = gsy_heap_take(&node->sim->heap, sizeof *added), **link = &node->listing;
     added->entry = entry;
     while (*link && rank_of_name(*link) > rank_of_name(added))
@@ -29,7 +29,7 @@ static void list_name(gsy_sim_node *node, const gsy_entry *entry) {
     *link = added;
 }
 
-static void unlist_name(gsy_sim_node *node, const gsy_entry *entry) {
+static void drop_from_listing(gsy_sim_node *node, const gsy_entry *entry) {
     listed_name **link = &node->listing;
     while ((*link)->entry != entry)
         link = &(*link)->sides[is_after_listed(entry->name, *link)];
@@ -46,7 +46,8 @@ static void unlist_name(gsy_sim_node *node, const gsy_entry *entry) {
 
 static void follow_listed_entry(gsy_volume *volume, const gsy_entry *entry) {
     gsy_sim_node *node = (gsy_sim_node *)((char *)volume - offsetof(gsy_sim_node, disk));
-    if (entry->folder == &volume->root) (entry->file ? list_name : unlist_name)(node, entry);
+    if (entry->folder == &volume->root)
+        (entry->file ? add_to_listing : drop_from_listing)(node, entry);
 }
 
 static void begin_listing(gsy_sim_node *node) {
