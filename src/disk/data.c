@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 enum { WRITE_FAULTS = GSY_DISK_EIO | GSY_DISK_ENOSPC | GSY_DISK_EINTR };
-enum { DIRECT_ALIGNMENT = 512 }; /* the least that any device asks of O_DIRECT */
 
 /* Linux's numbers, which older headers lack. */
 enum { WRITES_DATA_SYNC = 2, WRITES_SYNC = 4, WRITES_APPEND = 16, WRITES_NO_APPEND = 32 };
@@ -92,23 +91,19 @@ static bool has_pieces(const gsy_file_transfer *transfer) {
     return transfer->count >= 1 && transfer->count <= IOV_MAX && transfer->pieces;
 }
 
-/* ext4 and XFS refuse these, and tmpfs does not. A transfer of nothing, or a read at the end of the
- * file, succeeds anywhere. */
 static bool is_misaligned(const gsy_file_transfer *transfer, bool writes) {
     long mode = flags_with(transfer->descriptor, O_DIRECT);
     if (!mode || (mode & O_ACCMODE) == (writes ? O_RDONLY : O_WRONLY) || !has_pieces(transfer))
         return false;
-    uint64_t end = transfer->file->contents.size, bits = 0;
-    uint64_t offset = writes && appends(transfer) ? end
+    uint64_t offset = writes && appends(transfer) ? transfer->file->contents.size
                       : transfer->offset == GSY_AT_POSITION
                           ? (uint64_t)GSY_KERNEL(SYS_lseek, transfer->descriptor, 0, SEEK_CUR)
                           : (uint64_t)transfer->offset;
-    for (const struct iovec *piece = transfer->pieces; piece < transfer->pieces + transfer->count;
-         piece++)
-        if (piece->iov_len) bits |= offset | piece->iov_len | (uintptr_t)piece->iov_base;
-    if (bits % DIRECT_ALIGNMENT == 0 || (!writes && offset >= end)) return false;
+    if (!gsy_is_misaligned(transfer->file, offset, transfer->pieces, (size_t)transfer->count,
+                           writes))
+        return false;
     gsy_trace_disk(GSY_MARK_NONE, writes ? "write" : "read", transfer->file->entry,
-                   " fails with EINVAL: O_DIRECT needs multiples of %d", DIRECT_ALIGNMENT);
+                   " fails with EINVAL: O_DIRECT needs multiples of %d", GSY_DIRECT_ALIGNMENT);
     return true;
 }
 
@@ -116,7 +111,7 @@ static bool is_misaligned(const gsy_file_transfer *transfer, bool writes) {
 
 /* A transfer is cut at a multiple of this, so that the rest of a direct one is still aligned. */
 static size_t grain_of(const gsy_file_transfer *transfer) {
-    return flags_with(transfer->descriptor, O_DIRECT) ? DIRECT_ALIGNMENT : 1;
+    return flags_with(transfer->descriptor, O_DIRECT) ? GSY_DIRECT_ALIGNMENT : 1;
 }
 
 /* Of the first pieces alone, since the kernel has not checked them yet. */

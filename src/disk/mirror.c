@@ -140,6 +140,14 @@ long gsy_allocate_real(int descriptor, int mode, int64_t offset, int64_t size) {
                : GSY_KERNEL(SYS_fallocate, descriptor, mode & ~FALLOC_FL_ZERO_RANGE, offset, size);
 }
 
+bool gsy_is_misaligned(const gsy_file *file, uint64_t offset, const struct iovec *pieces,
+                       size_t count, bool writes) {
+    uint64_t bits = 0;
+    for (const struct iovec *piece = pieces; piece < pieces + count; piece++)
+        if (piece->iov_len) bits |= offset | piece->iov_len | (uintptr_t)piece->iov_base;
+    return bits % GSY_DIRECT_ALIGNMENT && (writes || offset < file->contents.size);
+}
+
 long gsy_reopen(int descriptor, int flags) {
     char path[sizeof "/proc/self/fd/-2147483648"];
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);

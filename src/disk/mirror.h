@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 
 /* The second is for a path within the folder. Together they leave a real path room to spare. */
 enum { GSY_FOLDER_PATH_SIZE = 544, GSY_INNER_PATH_LIMIT = 3072 };
@@ -30,6 +31,7 @@ typedef struct gsy_real_file {
     uint32_t aside_in_restart; /* the number of the last that took its name */
     char *view;                /* a mapping of all of it, if the program has had one */
     size_t view_size, mappings;
+    bool has_had_stores;          /* from a simulated program that may still have it mapped */
     gsy_file_details details;     /* as it lost its last name */
     uint32_t late_before_restart; /* the number of the last before which it was written late */
     uint64_t number, changed_ns;  /* what a simulated program is shown for its inode and times */
@@ -78,6 +80,12 @@ gsy_file *gsy_write_entry_path(const gsy_entry *entry, char *path, size_t room);
 bool gsy_is_too_deep(const gsy_entry *entry_or_null);
 long gsy_allocate_real(int descriptor, int mode, int64_t offset, int64_t size); /* as fallocate */
 long gsy_reopen(int descriptor, int flags);
+
+/* Whether ext4 and XFS would refuse a transfer with O_DIRECT, which tmpfs does not. One of nothing,
+ * or a read at the end of the file, succeeds anywhere. */
+enum { GSY_DIRECT_ALIGNMENT = 512 }; /* the least that any device asks */
+bool gsy_is_misaligned(const gsy_file *file, uint64_t offset, const struct iovec *pieces,
+                       size_t count, bool writes);
 
 /* Reads bytes of a real file into the volume's; false if it cannot. */
 bool gsy_read_real_bytes(gsy_mirror *mirror, gsy_file *file, int readable, uint64_t from,

@@ -5,11 +5,11 @@
 enum { CALL_OPEN_PIDFD = 434, CALL_CLONE_THREE, CALL_OPENAT_TWO = 437, CALL_FCHMODAT_TWO = 452 };
 
 static const gsy_call_handlers *const handler_tables[] = {
-    &gsy_transfer_calls, &gsy_poll_calls,      &gsy_futex_calls, &gsy_identity_calls,
-    &gsy_name_calls,     &gsy_lookup_calls,    &gsy_data_calls,  &gsy_socket_calls,
-    &gsy_option_calls,   &gsy_control_calls,   &gsy_clock_calls, &gsy_timer_calls,
-    &gsy_signal_calls,   &gsy_lifecycle_calls, &gsy_child_calls, &gsy_segment_calls,
-    &gsy_semaphore_calls};
+    &gsy_transfer_calls,  &gsy_poll_calls,      &gsy_futex_calls, &gsy_identity_calls,
+    &gsy_name_calls,      &gsy_lookup_calls,    &gsy_data_calls,  &gsy_socket_calls,
+    &gsy_option_calls,    &gsy_control_calls,   &gsy_clock_calls, &gsy_timer_calls,
+    &gsy_signal_calls,    &gsy_lifecycle_calls, &gsy_child_calls, &gsy_segment_calls,
+    &gsy_semaphore_calls, &gsy_user_calls};
 
 /* Many kernels lack these, so their callers do without. */
 static bool is_optional(long number) {

@@ -14,6 +14,6 @@ typedef gsy_call_handler *gsy_call_handlers[GSY_PROGRAM_CALLS];
 extern const gsy_call_handlers gsy_lifecycle_calls, gsy_identity_calls, gsy_signal_calls,
     gsy_futex_calls, gsy_clock_calls, gsy_timer_calls, gsy_poll_calls, gsy_transfer_calls,
     gsy_control_calls, gsy_socket_calls, gsy_option_calls, gsy_lookup_calls, gsy_name_calls,
-    gsy_data_calls, gsy_child_calls, gsy_segment_calls, gsy_semaphore_calls;
+    gsy_data_calls, gsy_child_calls, gsy_segment_calls, gsy_semaphore_calls, gsy_user_calls;
 
 #endif

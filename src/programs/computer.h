@@ -91,7 +91,8 @@ struct gsy_task {
     int id;
     gsy_task_state state;
     uintptr_t cleared_at_end;
-    uint8_t barred_processors; /* by its affinity */
+    const struct gsy_credentials *credentials; /* NULL while they are those of the test */
+    uint8_t barred_processors;                 /* by its affinity */
     unsigned stops_to_hold_up; /* it is held up at this entry to a call or exit from one; or 0 */
     int crash_signal;          /* the latest, which may have a handler */
     uint64_t crash_place[2];   /* rsp and rip then, which lie together in the handler's frame */
@@ -371,8 +372,10 @@ uint64_t gsy_fire_computer_timers(gsy_computer *computer);    /* returns the nex
 int gsy_take_overruns(const gsy_program *program, int timer); /* as its signal is delivered */
 void gsy_forget_timers(const gsy_program *program, bool keeps_alarm);
 
-/* ---- identity.c */
+/* ---- identity.c, users.c */
 
+uid_t gsy_user_of(const gsy_task *task); /* the effective one, as it is told */
+gid_t gsy_group_of(const gsy_task *task);
 int gsy_parent_id(const gsy_program *program);
 void gsy_fill_with_entropy(gsy_computer *computer, char *bytes, size_t size);
 enum { GSY_SHOWN_PROCESSORS = 2 };

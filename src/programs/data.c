@@ -56,6 +56,7 @@ static long as_disk_error(gsy_computer *computer, int error) {
 
 static void record_node_stores(gsy_mirror *mirror, gsy_file *file, uint64_t from, uint64_t to) {
     gsy_computer *computer = (gsy_computer *)((char *)mirror - offsetof(gsy_computer, disk));
+    file->real->has_had_stores = true;
     record_write(computer, file, from, file->real->view + from, to - from);
 }
 
@@ -69,11 +70,24 @@ void gsy_collect_mapped_stores(gsy_computer *computer, const gsy_file *file_or_n
     }
 }
 
+/* A store of the same bytes makes a dropped page dirty again, and no comparison shows it. */
+static void excuse_unseen_stores(const gsy_computer *computer, const gsy_file *file_or_null) {
+    gsy_case *t = computer->sim->t;
+    for (const mapped_file *mapped = computer->mapped; mapped; mapped = mapped->next)
+        if ((!file_or_null || mapped->file == file_or_null) && mapped->file->dropped &&
+            mapped->file->real->has_had_stores)
+            t->record.excuse = (uint16_t)gsy_intern(
+                t, "a case failed after a program had synced a mapped file whose earlier sync had "
+                   "failed. That is safe only if it stored to those pages again, which cannot be "
+                   "seen in a node; test that code under gsy_disk, and add sync_error to .without");
+}
+
 void gsy_forget_mapped_files(gsy_computer *computer) {
     for (; computer->mapped; computer->mapped = computer->mapped->next) {
         gsy_file *file = computer->mapped->file;
         GSY_KERNEL(SYS_munmap, file->real->view, file->real->view_size);
         file->real->mappings = 0;
+        file->real->has_had_stores = false;
         gsy_let_file_go(&computer->node->disk, file);
     }
 }
@@ -97,11 +111,21 @@ static long map_file(gsy_task *task) {
 
 /* ---- Reads, writes and sizes */
 
-long gsy_risk_reading(gsy_computer *computer, const struct stat *status) {
-    const gsy_file *file = gsy_file_with(&computer->disk, status);
-    int error = file ? gsy_sim_risk_disk_error(computer->node, GSY_SIM_READ_ERROR,
-                                               gsy_sim_name_of_file(file))
-                     : 0;
+static uint64_t offset_of_transfer(const gsy_io_call *transfer) {
+    return (uint64_t)(transfer->offset < 0 ? GSY_KERNEL(SYS_lseek, transfer->borrowed, 0, SEEK_CUR)
+                                           : transfer->offset);
+}
+
+long gsy_read_from_disk(gsy_computer *computer, const gsy_io_call *transfer) {
+    const gsy_file *file = gsy_file_with(&computer->disk, &transfer->status);
+    if (!file) return GSY_KERNEL_MAKES_IT;
+    long mode = GSY_KERNEL(SYS_fcntl, transfer->borrowed, F_GETFL);
+    if (mode & O_DIRECT && (mode & O_ACCMODE) != O_WRONLY &&
+        gsy_is_misaligned(file, offset_of_transfer(transfer), transfer->pieces, transfer->count,
+                          false))
+        return -EINVAL;
+    int error =
+        gsy_sim_risk_disk_error(computer->node, GSY_SIM_READ_ERROR, gsy_sim_name_of_file(file));
     return error ? as_disk_error(computer, error) : GSY_KERNEL_MAKES_IT;
 }
 
@@ -128,13 +152,14 @@ static uint64_t size_limit_of(const gsy_task *task) {
 long gsy_write_to_disk(gsy_task *task, gsy_file *file, const gsy_io_call *transfer) {
     gsy_computer *computer = task->computer;
     long mode = GSY_KERNEL(SYS_fcntl, transfer->borrowed, F_GETFL);
-    uint64_t from =
-        (uint64_t)(mode & O_APPEND || transfer->file_flags & WITH_APPEND ? transfer->status.st_size
-                   : transfer->offset < 0 ? GSY_KERNEL(SYS_lseek, transfer->borrowed, 0, SEEK_CUR)
-                                          : transfer->offset);
+    uint64_t from = mode & O_APPEND || transfer->file_flags & WITH_APPEND
+                        ? (uint64_t)transfer->status.st_size
+                        : offset_of_transfer(transfer);
     uint64_t limit = size_limit_of(task);
     if (!transfer->size || (mode & O_ACCMODE) == O_RDONLY || from >= limit)
         return GSY_KERNEL_MAKES_IT;
+    if (mode & O_DIRECT && gsy_is_misaligned(file, from, transfer->pieces, transfer->count, true))
+        return -EINVAL;
     size_t size = GSY_MIN(transfer->size, limit - from);
     long result = risk_writing(computer, file, from, from + size);
     const char *bytes = gsy_gather(task, transfer, 0, size);
@@ -207,8 +232,8 @@ static long allocate_range(gsy_task *task) {
 /* ---- Syncs. Each takes time, and covers the changes before its start. */
 
 /* Gives 0 once that time has passed. The call's progress is then the serial number that it covers.
- */
-static long await_sync(gsy_task *task, gsy_file *file_or_null) {
+ * If it fails, it drops those of the file's pages. */
+static long await_sync(gsy_task *task, gsy_file *file_or_null, uint64_t from, uint64_t to) {
     gsy_computer *computer = task->computer;
     const gsy_scenario_config *config = &computer->sim->config;
     const char *name = file_or_null ? gsy_sim_name_of_file(file_or_null) : ".";
@@ -227,8 +252,7 @@ static long await_sync(gsy_task *task, gsy_file *file_or_null) {
         return GSY_TASK_IS_HELD;
     int error =
         file_or_null ? gsy_sim_risk_disk_error(computer->node, GSY_SIM_SYNC_ERROR, name) : 0;
-    if (error)
-        gsy_drop_unsynced(&computer->node->disk, file_or_null, 0, UINT64_MAX, task->progress);
+    if (error) gsy_drop_unsynced(&computer->node->disk, file_or_null, from, to, task->progress);
     GSY_SIM_TRACE(computer->sim, GSY_SIM_SYNCED, computer->node->id, GSY_SIM_NOBODY, task->id, name,
                   .reason = error ? GSY_SIM_FAILED : GSY_SIM_NO_REASON);
     return as_disk_error(computer, error);
@@ -240,38 +264,57 @@ static long sync_file(gsy_task *task) {
     int borrowed = 0;
     if (!task->has_waited) task->synced = file_of_call(task, 0, &borrowed);
     if (!task->synced) return borrowed < 0 ? borrowed : 0;
-    long result = await_sync(task, task->synced);
+    long result = await_sync(task, task->synced, 0, UINT64_MAX);
     if (result) return result;
     gsy_sync_data(volume, task->synced, task->progress);
     gsy_sync_names(volume, task->synced, task->call.number == SYS_fdatasync, task->progress);
+    excuse_unseen_stores(task->computer, task->synced);
     return 0;
 }
 
 static long sync_all(gsy_task *task) {
     gsy_volume *volume = &task->computer->node->disk;
-    if (await_sync(task, NULL)) return GSY_TASK_IS_HELD;
+    if (await_sync(task, NULL, 0, 0)) return GSY_TASK_IS_HELD;
     gsy_sync_volume(volume, task->progress);
+    excuse_unseen_stores(task->computer, NULL);
     return 0;
 }
 
-static void sync_mapped_range(gsy_task *task, uintptr_t from, uintptr_t to) {
-    FILE *maps = gsy_open_maps(task->program);
+typedef struct {
+    gsy_file *file;
+    uint64_t from, to;
+} mapped_part;
+
+/* The next part of a file on the disk that lies in the call's range; or no file. */
+static mapped_part next_mapped_part(const gsy_task *task, FILE *maps) {
+    uintptr_t from = gsy_word_of(task, 0), to = from + gsy_word_of(task, 1);
     for (gsy_mapping one; gsy_next_mapping(maps, &one);)
         for (const mapped_file *mapped = task->computer->mapped;
              mapped && one.start < to && from < one.end; mapped = mapped->next)
             if (mapped->file->real->inode == one.inode)
-                sync_pages(task->computer, mapped->file,
-                           one.offset + GSY_MAX(from, one.start) - one.start,
-                           one.offset + GSY_MIN(to, one.end) - one.start, true);
-    fclose(maps);
+                return (mapped_part){mapped->file,
+                                     one.offset + GSY_MAX(from, one.start) - one.start,
+                                     one.offset + GSY_MIN(to, one.end) - one.start};
+    return (mapped_part){0};
 }
 
+/* Only its first part can fail, and Linux then stops. */
 static long sync_mapping(gsy_task *task) {
-    if (!(gsy_int_of(task, 2) & MS_SYNC) || !task->computer->mapped ||
+    gsy_computer *computer = task->computer;
+    if (!(gsy_int_of(task, 2) & MS_SYNC) || !computer->mapped ||
         gsy_word_of(task, 0) % GSY_FILE_PAGE_SIZE)
         return GSY_KERNEL_MAKES_IT;
-    if (await_sync(task, NULL)) return GSY_TASK_IS_HELD;
-    sync_mapped_range(task, gsy_word_of(task, 0), gsy_word_of(task, 0) + gsy_word_of(task, 1));
+    if (!task->has_waited) gsy_collect_mapped_stores(computer, NULL);
+    FILE *maps = gsy_open_maps(task->program);
+    mapped_part part = next_mapped_part(task, maps);
+    fclose(maps);
+    long result = await_sync(task, part.file, part.from, part.to);
+    if (result) return result;
+    for (maps = gsy_open_maps(task->program); (part = next_mapped_part(task, maps)).file;) {
+        sync_pages(computer, part.file, part.from, part.to, true);
+        excuse_unseen_stores(computer, part.file);
+    }
+    fclose(maps);
     return 0;
 }
 

@@ -63,7 +63,7 @@ void gsy_touch_file(const gsy_computer *computer, gsy_file *file);
 
 /* ---- data.c */
 
-long gsy_risk_reading(gsy_computer *computer, const struct stat *status);
+long gsy_read_from_disk(gsy_computer *computer, const gsy_io_call *transfer);
 long gsy_write_to_disk(gsy_task *task, gsy_file *file, const gsy_io_call *transfer);
 void gsy_record_size(gsy_computer *computer, gsy_file *file, uint64_t size);
 void gsy_collect_mapped_stores(gsy_computer *computer, const gsy_file *file_or_null);

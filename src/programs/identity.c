@@ -49,11 +49,6 @@ static long ask_of_thread(gsy_task *task) {
 /* What would change nothing that a run can show. */
 static long pretend(gsy_task *task GSY_UNUSED_) { return 0; }
 
-/* Root that gave up its rights could not reach its disk. */
-static long change_user(gsy_task *task GSY_UNUSED_) {
-    return GSY_KERNEL(SYS_geteuid) ? GSY_KERNEL_MAKES_IT : 0;
-}
-
 static long control_process(gsy_task *task) {
     switch (gsy_int_of(task, 0)) {
     case PR_SET_SECCOMP: gsy_not_modelled(task, "`seccomp`");
@@ -169,14 +164,6 @@ const gsy_call_handlers gsy_identity_calls = {[SYS_getpid] = tell_process,
                                               [SYS_munlockall] = pretend,
                                               [SYS_capset] = pretend,
                                               [SYS_sync_file_range] = pretend,
-                                              [SYS_setuid] = change_user,
-                                              [SYS_setgid] = change_user,
-                                              [SYS_setreuid] = change_user,
-                                              [SYS_setregid] = change_user,
-                                              [SYS_setresuid] = change_user,
-                                              [SYS_setresgid] = change_user,
-                                              [SYS_setgroups] = change_user,
-                                              [SYS_fchown] = change_user,
                                               [SYS_chown] = pretend,
                                               [SYS_lchown] = pretend,
                                               [SYS_fchownat] = pretend,

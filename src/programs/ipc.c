@@ -30,8 +30,8 @@ long gsy_find_ipc_key(const gsy_task *task, const gsy_ipc_list *list, size_t siz
 
 long gsy_add_ipc_object(const gsy_task *task, gsy_ipc_list *list, gsy_ipc_object *object,
                         size_t size) {
-    uid_t user = (uid_t)GSY_KERNEL(SYS_geteuid);
-    gid_t group = (gid_t)GSY_KERNEL(SYS_getegid);
+    uid_t user = gsy_user_of(task);
+    gid_t group = gsy_group_of(task);
     *object = (gsy_ipc_object){list->first, list->next_id++, size,
                                .rights = {gsy_int_of(task, 0), user, group, user, group,
                                           .mode = gsy_word_of(task, 2) & ACCESSPERMS},

@@ -202,6 +202,7 @@ static gsy_task *adopt_child(gsy_task *task, unsigned long flags) {
     gsy_await_stop(child, PTRACE_CONT, GSY_MAY_BE_BUSY);
     gsy_plan_hold_up(child);
     child->barred_processors = task->barred_processors;
+    child->credentials = task->credentials;
     child->may_have_signals = flags & CLONE_THREAD && task->may_have_signals;
     if (flags & CLONE_PARENT_SETTID)
         gsy_deposit(task, gsy_word_of(task, 2), &child->id, sizeof child->id);

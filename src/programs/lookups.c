@@ -26,6 +26,10 @@ static long tell_status(gsy_task *task) {
                 ? GSY_KERNEL(SYS_newfstatat, AT_FDCWD, path.local, &status, *path.text ? flags : 0)
                 : -ENOENT;
     if (error) return error;
+    if (task->credentials && gsy_is_own_inode(task->computer, &status)) {
+        status.st_uid = gsy_user_of(task);
+        status.st_gid = gsy_group_of(task);
+    }
     gsy_disguise_status(task->computer, &status);
     return gsy_deposit(task, gsy_word_of(task, 1 + has_folder), &status, sizeof status);
 }

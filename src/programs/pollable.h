@@ -27,7 +27,7 @@ struct gsy_io_call {
     int borrowed;
     struct stat status;
     struct iovec *pieces, only; /* in the program's memory */
-    size_t size;
+    size_t count, size;
     const char *bytes;     /* in place of the pieces, for what is copied from a file */
     int64_t offset;        /* or -1 */
     int flags, file_flags; /* those of recvmsg or sendmsg, and of pwritev2 */

@@ -79,7 +79,7 @@ static void write_process_state(const gsy_task *task, FILE *out) {
 
 static void write_process_status(const gsy_task *task, FILE *out) {
     gsy_program *program = task->program;
-    long user = GSY_KERNEL(SYS_geteuid), group = GSY_KERNEL(SYS_getegid);
+    long user = gsy_user_of(task), group = gsy_group_of(task);
     fprintf(out, "Name:\t%s\nState:\tS (sleeping)\nTgid:\t%d\nPid:\t%d\nPPid:\t%d\nTracerPid:\t0\n",
             name_of_program(program), program->id, task->id, gsy_parent_id(program));
     fprintf(out, "Uid:\t%ld\t%ld\t%ld\t%ld\n", user, user, user, user);

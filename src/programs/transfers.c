@@ -55,6 +55,7 @@ static long fetch_pieces(const gsy_task *task, gsy_io_call *transfer, uintptr_t 
     if (count > IOV_MAX) return -EINVAL;
     if (gsy_fetch(task, address, pieces, count * sizeof *pieces)) return -EFAULT;
     transfer->pieces = pieces;
+    transfer->count = count;
     transfer->size = 0;
     for (size_t i = 0; i < count; i++)
         transfer->size += GSY_MIN(pieces[i].iov_len, MOST_TRANSFERRED - transfer->size);
@@ -79,6 +80,7 @@ static long decode_transfer(const gsy_task *task, gsy_io_call *transfer) {
     transfer->only = (struct iovec){task->call.arguments[1].pointer,
                                     GSY_MIN(gsy_word_of(task, 2), MOST_TRANSFERRED)};
     transfer->pieces = &transfer->only;
+    transfer->count = 1;
     transfer->size = transfer->only.iov_len;
     switch (number) {
     case SYS_pread64:
@@ -160,8 +162,8 @@ static long read_descriptor(gsy_task *task) {
     long result = borrow_for_transfer(task, gsy_int_of(task, 0), &transfer);
     if (result) return result;
     const struct stat *status = &transfer.status;
-    if (S_ISREG(status->st_mode)) return gsy_risk_reading(task->computer, status);
     if ((result = decode_transfer(task, &transfer))) return result;
+    if (S_ISREG(status->st_mode)) return gsy_read_from_disk(task->computer, &transfer);
     gsy_pollable *pollable = gsy_pollable_with(task->computer, status);
     if (pollable)
         return transfer.offset < 0

@@ -25,6 +25,7 @@ gainsay_fuzzer(syntaxes SOURCES syntaxes.c)
 gainsay_fuzzer(texts SOURCES texts.c)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   gainsay_fuzzer(debugger SOURCES debugger.c)
+  gainsay_fuzzer(nodes SOURCES nodes.c)
 endif()
 
 # Each input starts clingo, which is slow, so this is built only when it is named.

@@ -158,6 +158,8 @@ TEST(given_files_come_back_after_a_wipe) {
 }
 
 TEST(disk_errors_reach_the_program) {
+    assert_answers(SYNCED_A "at 9 sync_error 0\n" SAY(10, "store b") SAY(11, "msync"),
+                   "ok\nok\nok\nInput/output error\n");
     assert_answers(
         SYNCED_A "at 9 write_error 0\nat 9 read_error 0\nat 9 sync_error 0\n" SAY(10, "append b")
             SAY(11, "read data") SAY(12, "sync") "at 20 fill_disk 0\n" SAY(

@@ -20,6 +20,15 @@ TEST(a_crash_is_named_with_its_function) {
     assert_fails(run_mode("child_aborts", "", 50), "signal", "SIGABRT");
 }
 
+TEST(a_store_that_cannot_be_seen_raises_no_alarm) {
+    write_file("scenario", "gainsay scenario 1\nnodes 1\nhorizon_ms 50\nat 3 sync_error 0\n"
+                           "at 40 crash 0\nat 41 restart 0\nend\n");
+    verdict run = judge("PROGRAM=" NODE " MODE=stores_again " SUBJECTS
+                        " patient --no-db --scenario scenario --scenario-seeds 8");
+    assert_int_equal(run.exit_status, 3);
+    assert_contains(run.reason, "stored to those pages again");
+}
+
 TEST(an_exit_is_a_failure) {
     assert_fails(run_mode("exit_with", "3", 50), "exit", "exited with status 3");
 }
@@ -126,6 +135,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_is_named_with_its_function),
         cmocka_unit_test(an_exit_is_a_failure),
+        cmocka_unit_test(a_store_that_cannot_be_seen_raises_no_alarm),
         cmocka_unit_test(a_report_is_seen_wherever_it_goes),
         cmocka_unit_test(a_daemon_may_not_end_though_a_helper_lives),
         cmocka_unit_test(an_exit_in_the_handler_of_a_crash_is_a_crash),

@@ -1,6 +1,7 @@
 #include "node.h"
 
 #include <dirent.h>
+#include <grp.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
@@ -192,4 +193,38 @@ MODE(special, orphan_exits) {
     raise(SIGUSR1);
     nap(1);
     exit(3);
+}
+
+static void *pause_for_ever(void *unused) {
+    while (pause())
+        continue;
+    return unused;
+}
+
+MODE(as_on_linux, gives_up_root) {
+    uid_t ids[3];
+    gid_t groups[2];
+    struct stat status;
+    struct ucred peer;
+    int ends[2];
+    if (geteuid()) {
+        EXPECT(setuid(0), -EPERM);
+        return;
+    }
+    start_thread(pause_for_ever, NULL);
+    EXPECT(chmod(".", 0777) | setgroups(1, &(gid_t){7}) | setgid(8) | seteuid(9), 0);
+    HOLDS(!getresuid(ids, ids + 1, ids + 2) && ids[0] == 0 && ids[1] == 9 && ids[2] == 0);
+    EXPECT(setgid(0), -EPERM);
+    EXPECT(seteuid(0) | setreuid(9, 10), 0);
+    HOLDS(!getresuid(ids, ids + 1, ids + 2) && ids[0] == 9 && ids[1] == 10 && ids[2] == 10);
+    EXPECT(setuid(0), -EPERM);
+    EXPECT(setgroups(0, NULL), -EPERM);
+    HOLDS(getgroups(2, groups) == 1 && *groups == 7 && getgid() == 8 && getegid() == 8);
+    HOLDS(!fstat(creat("own", 0600), &status) && status.st_uid == 10 && status.st_gid == 8);
+    HOLDS(!socketpair(AF_UNIX, SOCK_STREAM, 0, ends) &&
+          !getsockopt(*ends, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) &&
+          peer.uid == 10 && peer.pid == getpid());
+    pid_t child = fork();
+    if (!child) _exit((int)getuid());
+    EXPECT(status_of(child), 9);
 }

@@ -114,7 +114,7 @@ static void *count_without_lock(void *connection) {
     char line[LINE_SIZE];
     if (read(*(int *)connection, line, sizeof line) > 0) {
         int number = counter;
-        (void)!getuid();
+        lseek(-1, 0, SEEK_CUR); /* a call that the simulator leaves to the kernel */
         counter = number + 1;
         snprintf(line, sizeof line, "%d", number);
         send_line(*(int *)connection, line);

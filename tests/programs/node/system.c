@@ -248,3 +248,30 @@ MODE(simulated, overruns_of_a_timer) {
     HOLDS(read(signals, &info, sizeof info) > 0 && info.ssi_overrun == 2);
     EXPECT(read(signals, &info, sizeof info), -EAGAIN);
 }
+
+MODE(simulated, direct_transfers) {
+    static _Alignas(512) char block[1024];
+    int file = open("direct", O_RDWR | O_CREAT | O_DIRECT, 0600);
+    if (file < 0 && errno == EINVAL) return; /* tmpfs before Linux 6.6 */
+    EXPECT(write(file, block, 100), -EINVAL);
+    EXPECT(write(file, block + 1, 512), -EINVAL);
+    EXPECT(write(file, block, 512), 512);
+    EXPECT(pwrite(file, block, 512, 100), -EINVAL);
+    EXPECT(pread(file, block, 100, 0), -EINVAL);
+    EXPECT(read(file, block, 100), 0);
+    EXPECT(pread(file, block, 1024, 0), 512);
+}
+
+/* It aborts if a value that it has synced is gone. If a sync fails, it stores the value again. */
+MODE(special, stores_again) {
+    int file = open("data", O_RDWR | O_CREAT, 0600);
+    if (ftruncate(file, 1) || fsync(file)) exit(1);
+    volatile char *view = mmap(NULL, 1, PROT_WRITE, MAP_SHARED, file, 0);
+    if (!access("synced", F_OK) && *view != 'x') abort();
+    nap(5);
+    do
+        *view = 'x';
+    while (msync((char *)view, 1, MS_SYNC) && puts("again") >= 0);
+    fsync(creat("synced", 0600));
+    pause();
+}
