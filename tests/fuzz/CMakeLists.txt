@@ -26,6 +26,8 @@ gainsay_fuzzer(texts SOURCES texts.c)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   gainsay_fuzzer(debugger SOURCES debugger.c)
   gainsay_fuzzer(nodes SOURCES nodes.c)
+  # It reaches none of the functions that need a traced process.
+  target_link_options(fuzz-nodes PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-in-object-files)
 endif()
 
 # Each input starts clingo, which is slow, so this is built only when it is named.
