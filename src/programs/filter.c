@@ -37,7 +37,7 @@ static const struct sock_filter node_filter[] = {
     LET(SYS_socketpair), LET(SYS_eventfd), LET(SYS_eventfd2), LET(SYS_epoll_create),
     LET(SYS_epoll_create1), LET(SYS_memfd_create), LET(SYS_fchdir), LET(SYS_fadvise64),
     LET(SYS_readahead), LET(SYS_fgetxattr), LET(SYS_flistxattr),
-    LET(SYS_capget), LET(SYS_getrlimit), LET(SYS_setrlimit), LET(SYS_personality),
+    LET(SYS_getrlimit), LET(SYS_setrlimit), LET(SYS_personality),
     LET(SYS_sched_get_priority_min), LET(SYS_sched_get_priority_max), LET(SYS_pkey_alloc),
     LET(SYS_pkey_free), LET(SYS_pkey_mprotect),
     STOP};

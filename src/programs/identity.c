@@ -1,6 +1,7 @@
 /* What a program learns of itself and its computer, and its random bytes. */
 #include "programs/calls.h"
 
+#include <linux/capability.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
@@ -44,6 +45,19 @@ static long ask_of_thread(gsy_task *task) {
     if (!gsy_int_of(task, 0)) return GSY_KERNEL_MAKES_IT;
     const gsy_task *named = gsy_task_with_id(task->computer, gsy_int_of(task, 0));
     return named ? gsy_perform_with(task, 0, named->real) : -ESRCH;
+}
+
+static long tell_capabilities(gsy_task *task) {
+    struct __user_cap_header_struct header;
+    if (gsy_fetch(task, gsy_word_of(task, 0), &header, sizeof header) || header.pid <= 0)
+        return GSY_KERNEL_MAKES_IT;
+    const gsy_task *named = gsy_task_with_id(task->computer, header.pid);
+    if (!named) return -ESRCH;
+    uintptr_t address = gsy_word_of(task, 0) + offsetof(struct __user_cap_header_struct, pid);
+    gsy_deposit(task, address, &named->real, sizeof header.pid);
+    long result = gsy_perform(task, &task->call);
+    gsy_deposit(task, address, &header.pid, sizeof header.pid);
+    return result;
 }
 
 /* What would change nothing that a run can show. */
@@ -162,6 +176,7 @@ const gsy_call_handlers gsy_identity_calls = {[SYS_getpid] = tell_process,
                                               [SYS_munlock] = pretend,
                                               [SYS_mlockall] = pretend,
                                               [SYS_munlockall] = pretend,
+                                              [SYS_capget] = tell_capabilities,
                                               [SYS_capset] = pretend,
                                               [SYS_sync_file_range] = pretend,
                                               [SYS_chown] = pretend,

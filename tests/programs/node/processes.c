@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <grp.h>
+#include <linux/capability.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
@@ -207,6 +208,9 @@ MODE(as_on_linux, gives_up_root) {
     struct stat status;
     struct ucred peer;
     int ends[2];
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, getpid()};
+    EXPECT(syscall(SYS_capget, &header, (struct __user_cap_data_struct[2]){0}), 0);
+    EXPECT(header.pid, getpid());
     if (geteuid()) {
         EXPECT(setuid(0), -EPERM);
         return;
