@@ -4,9 +4,9 @@
 #include <string.h>
 
 bool gsy_tracing(const gsy_case *t) {
-    if (!t->tracing || t->hides_tracing) return false;
+    if (!t->tracing) return false;
     __atomic_store_n(&((gsy_case *)t)->record.asks_about_tracing, true, __ATOMIC_RELAXED);
-    return true;
+    return !t->hides_tracing;
 }
 
 static GSY_PRINTF_(4, 0) void add_note(gsy_case *t, gsy_note_kind kind, uint32_t name,

@@ -146,10 +146,11 @@ bool gsy_is_in_stop_block(void) {
 
 static void need_calls(gsy_case *t, unsigned risks, bool met) {
     gsy_need(t,
-             risks & STOPS ? "the power could never go after a step had changed the disk; keep the "
-                             "store in the folder of gsy_disk, and the block in a step"
-                           : "no call on the disk could fail; keep the store in the folder of "
-                             "gsy_disk, and call it within the block",
+             risks & STOPS
+                 ? "the power could never go after a step had changed the disk; keep the "
+                   "store in the folder of gsy_disk, and the block in a step"
+                 : "no call on the disk could fail; keep the store in the folder of "
+                   "gsy_disk, call it within the block, and allow faults that strike its calls",
              met);
 }
 

@@ -25,7 +25,7 @@ long gsy_make_disk_call(const gsy_system_call *call); /* a real lack of space is
 void gsy_begin_data_call(gsy_file *file, int descriptor);
 
 /* By O_DSYNC or O_SYNC, or by the flags of pwritev2. */
-void gsy_sync_if_asked(gsy_file *file, int descriptor, int flags, uint64_t from, uint64_t to);
+long gsy_sync_if_asked(gsy_file *file, int descriptor, int flags, uint64_t from, uint64_t to);
 void gsy_note_descriptor_flags(uint64_t flags); /* that `open` or `fcntl` is about to set */
 
 /* Like gsy_begin_write. Returns false if there is nothing to list. */
@@ -48,6 +48,7 @@ void gsy_record_resize(gsy_file *file, uint64_t size);
 
 long gsy_disk_sync(gsy_file *file, int descriptor, bool is_data_sync);
 long gsy_disk_sync_range(gsy_file *file, const char *name, uint64_t from, uint64_t to);
+long gsy_disk_write_back(const gsy_system_call *call, gsy_file *file); /* sync_file_range */
 void gsy_disk_sync_all(const char *name);
 
 /* ---- clone.c */

@@ -56,6 +56,6 @@ long gsy_disk_clone(gsy_file *target, int descriptor, gsy_clone_range range) {
     unsigned fault = gsy_risk_faults(GSY_DISK_EIO | GSY_DISK_ENOSPC, "clone to", target->entry);
     if (fault) return gsy_error_of_fault(fault);
     long result = copy_blocks(source, target, descriptor, range);
-    if (!result) gsy_sync_if_asked(target, descriptor, 0, range.to, range.to + range.size);
-    return result;
+    return result ? result
+                  : gsy_sync_if_asked(target, descriptor, 0, range.to, range.to + range.size);
 }

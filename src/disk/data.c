@@ -71,14 +71,27 @@ static long flags_with(int descriptor, int flag) {
     return flags & flag ? flags : 0;
 }
 
-void gsy_sync_if_asked(gsy_file *file, int descriptor, int flags, uint64_t from, uint64_t to) {
+/* Gives 0, or the error of one of these faults. */
+static long risk_sync(gsy_file *file, unsigned faults, const char *name, uint64_t from,
+                      uint64_t to) {
+    unsigned fault = gsy_risk_faults(faults, name, file->entry);
+    if (fault == GSY_DISK_FAILED_SYNC) {
+        gsy_drop_unsynced(&gsy_the_disk.volume, file, from, to, UINT64_MAX);
+        gsy_note_failed_sync(file);
+    }
+    return fault ? gsy_error_of_fault(fault) : 0;
+}
+
+long gsy_sync_if_asked(gsy_file *file, int descriptor, int flags, uint64_t from, uint64_t to) {
     long mode = flags_with(descriptor, O_DSYNC);
-    if (!mode && !(flags & (WRITES_DATA_SYNC | WRITES_SYNC))) return;
+    if (!mode && !(flags & (WRITES_DATA_SYNC | WRITES_SYNC))) return 0;
     gsy_risk_power();
-    if (gsy_the_disk.condition) return;
+    long error = risk_sync(file, GSY_DISK_FAILED_SYNC, "the sync of a write to", from, to);
+    if (error || gsy_the_disk.condition) return error;
     gsy_sync_range(&gsy_the_disk.volume, file, from, to);
     gsy_sync_names(&gsy_the_disk.volume, file, (mode & O_SYNC) != O_SYNC && !(flags & WRITES_SYNC),
                    UINT64_MAX);
+    return 0;
 }
 
 /* In Linux, O_APPEND prevails even over an offset. */
@@ -183,8 +196,10 @@ long gsy_disk_write(const gsy_system_call *call, const gsy_file_transfer *transf
     for (uint64_t at = from, size; at < to; at += size, piece++)
         if ((size = GSY_MIN(piece->iov_len, to - at)))
             gsy_contents_write(&gsy_the_disk.heap, &file->contents, at, piece->iov_base, size);
-    gsy_sync_if_asked(file, transfer->descriptor, transfer->flags, from, to);
-    return result;
+    long error = gsy_sync_if_asked(file, transfer->descriptor, transfer->flags, from, to);
+    if (error && transfer->offset == GSY_AT_POSITION)
+        GSY_KERNEL(SYS_lseek, transfer->descriptor, from, SEEK_SET);
+    return error ? error : result;
 }
 
 long gsy_disk_copy(const gsy_system_call *call, gsy_file *file, int descriptor,
@@ -197,8 +212,8 @@ long gsy_disk_copy(const gsy_system_call *call, gsy_file *file, int descriptor,
     long readable = gsy_reopen(descriptor, O_RDONLY);
     gsy_import_bytes(file, "copy to", (int)readable, from, from + (uint64_t)result);
     GSY_KERNEL(SYS_close, readable);
-    gsy_sync_if_asked(file, descriptor, 0, from, from + (uint64_t)result);
-    return result;
+    long error = gsy_sync_if_asked(file, descriptor, 0, from, from + (uint64_t)result);
+    return error ? error : result;
 }
 
 /* ---- Sizes */
@@ -233,15 +248,11 @@ long gsy_disk_allocate(const gsy_system_call *call, gsy_file *file) {
 static long attempt_sync(gsy_file *file, const char *name, uint64_t from, uint64_t to) {
     gsy_collect_stores(file);
     gsy_risk_power();
-    unsigned fault = gsy_risk_faults(GSY_DISK_FAILED_SYNC | GSY_DISK_EINTR, name, file->entry);
-    if (fault == GSY_DISK_FAILED_SYNC) {
-        gsy_drop_unsynced(&gsy_the_disk.volume, file, from, to, UINT64_MAX);
-        gsy_note_failed_sync(file);
-    }
-    if (!fault)
+    long error = risk_sync(file, GSY_DISK_FAILED_SYNC | GSY_DISK_EINTR, name, from, to);
+    if (!error)
         gsy_trace_disk(GSY_MARK_NONE, name, file->entry, "%s",
                        gsy_is_folder(file) && file->entry ? "/" : "");
-    return fault ? gsy_error_of_fault(fault) : 0;
+    return error;
 }
 
 long gsy_disk_sync(gsy_file *file, int descriptor, bool is_data_sync) {
@@ -259,6 +270,14 @@ long gsy_disk_sync_range(gsy_file *file, const char *name, uint64_t from, uint64
     gsy_sync_range(&gsy_the_disk.volume, file, from, to);
     gsy_sync_names(&gsy_the_disk.volume, file, true, UINT64_MAX);
     return 0;
+}
+
+long gsy_disk_write_back(const gsy_system_call *call, gsy_file *file) {
+    uint64_t from, to;
+    long result = gsy_make_call(call);
+    if (result || !gsy_awaits_write_back(call, &from, &to)) return result;
+    gsy_collect_stores(file);
+    return risk_sync(file, GSY_DISK_FAILED_SYNC, "sync_file_range", from, to);
 }
 
 void gsy_disk_sync_all(const char *name) {

@@ -148,6 +148,13 @@ bool gsy_is_misaligned(const gsy_file *file, uint64_t offset, const struct iovec
     return bits % GSY_DIRECT_ALIGNMENT && (writes || offset < file->contents.size);
 }
 
+bool gsy_awaits_write_back(const gsy_system_call *call, uint64_t *from, uint64_t *to) {
+    const gsy_argument *given = call->arguments;
+    *from = (uint64_t)given[1].value;
+    *to = given[2].value ? *from + (uint64_t)given[2].value : UINT64_MAX;
+    return given[3].value & SYNC_FILE_RANGE_WRITE && given[3].value & SYNC_FILE_RANGE_WAIT_AFTER;
+}
+
 long gsy_reopen(int descriptor, int flags) {
     char path[sizeof "/proc/self/fd/-2147483648"];
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);

@@ -87,6 +87,10 @@ enum { GSY_DIRECT_ALIGNMENT = 512 }; /* the least that any device asks */
 bool gsy_is_misaligned(const gsy_file *file, uint64_t offset, const struct iovec *pieces,
                        size_t count, bool writes);
 
+/* sync_file_range saves nothing. But if it starts a write-back and waits for it, an error is its to
+ * report, and no later sync's. */
+bool gsy_awaits_write_back(const gsy_system_call *call, uint64_t *from, uint64_t *to);
+
 /* Reads bytes of a real file into the volume's; false if it cannot. */
 bool gsy_read_real_bytes(gsy_mirror *mirror, gsy_file *file, int readable, uint64_t from,
                          uint64_t to);

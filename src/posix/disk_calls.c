@@ -30,7 +30,7 @@ static const short changing_calls[] = {
     SYS_mmap,      SYS_munmap,    SYS_mremap,          SYS_mprotect,     SYS_madvise,
     SYS_msync,     SYS_fork,      SYS_vfork,           SYS_clone,        CALL_CLONE_3,
     SYS_execve,    SYS_execveat,  SYS_io_submit,       CALL_URING_SETUP, CALL_URING_ENTER,
-    SYS_ioctl,     SYS_fcntl};
+    SYS_ioctl,     SYS_fcntl,     SYS_sync_file_range};
 
 static gsy_path path_from(gsy_argument folder, gsy_argument text) {
     return (gsy_path){(int)folder.value, text.pointer};
@@ -75,6 +75,8 @@ static bool take_descriptor_change(const gsy_system_call *call, long *result) {
         return false;
     else if (call->number == SYS_ftruncate)
         *result = gsy_disk_truncate(call, file, descriptor, given[1].value);
+    else if (call->number == SYS_sync_file_range)
+        *result = gsy_disk_write_back(call, file);
     else if (call->number == SYS_fallocate)
         *result = gsy_disk_allocate(call, file);
     else
@@ -114,6 +116,7 @@ static bool take_data_call(const gsy_system_call *call, long *result) {
     case SYS_fallocate:
     case SYS_fsync:
     case SYS_fdatasync:
+    case SYS_sync_file_range:
     case SYS_syncfs: return take_descriptor_change(call, result);
     case SYS_ioctl: return take_clone(call, result);
     case SYS_fcntl: gsy_note_descriptor_flags((unsigned)call->arguments[2].value); return false;
@@ -214,7 +217,9 @@ static bool take_mmap(const gsy_system_call *call, long *result) {
         gsy_remove_mappings(given[0].pointer, (size_t)given[1].value);
     if (!(flags & MAP_SHARED) || flags & MAP_ANONYMOUS) return false;
     gsy_file *file = plain_file(gsy_file_open_as(&gsy_the_disk.mirror, (int)given[4].value));
-    if (!file) return false;
+    /* Linux treats a mapping of a descriptor that is only for reading as private, even in msync. */
+    if (!file || (GSY_KERNEL(SYS_fcntl, given[4].value, F_GETFL) & O_ACCMODE) != O_RDWR)
+        return false;
     gsy_argument mapped = { *result = gsy_make_call(call)};
     if (*result >= 0)
         gsy_add_mapping(file, (int)given[4].value, mapped.pointer, (size_t)given[1].value,

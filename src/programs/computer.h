@@ -135,6 +135,7 @@ typedef struct {
 struct gsy_shown_inode {
     GSY_KEYED; /* by device and inode */
     uint64_t number, modified_ns, changed_ns;
+    uint32_t user, group; /* each plus one, or 0 unless root has given it */
 };
 
 /* See ipc.h. */
@@ -181,6 +182,7 @@ struct gsy_computer {
 
     char folder[GSY_FOLDER_PATH_SIZE]; /* it holds the disk's, and what a crash does not keep */
     gsy_mirror disk;
+    const char *changing; /* the name that its latest change concerns */
     struct gsy_mapped_file *mapped;
     GSY_TABLE(struct gsy_shown_inode) inodes; /* see inodes.c */
     uint64_t last_inode;
@@ -284,6 +286,7 @@ typedef struct {
     uint64_t offset;
     dev_t device;
     ino_t inode;
+    bool is_shared;
     const char *path; /* within the line, or NULL */
     char line[2 * PATH_MAX];
 } gsy_mapping;

@@ -141,6 +141,14 @@ static void sync_pages(gsy_computer *computer, gsy_file *file, uint64_t from, ui
     gsy_sync_names(&computer->node->disk, file, is_data_sync, UINT64_MAX);
 }
 
+/* For a sync that takes no time. */
+static long risk_write_back(gsy_computer *computer, gsy_file *file, uint64_t from, uint64_t to) {
+    int error =
+        gsy_sim_risk_disk_error(computer->node, GSY_SIM_SYNC_ERROR, gsy_sim_name_of_file(file));
+    if (error) gsy_drop_unsynced(&computer->node->disk, file, from, to, UINT64_MAX);
+    return as_disk_error(computer, error);
+}
+
 /* At that size the kernel refuses the thread's own call, and sends SIGXFSZ. */
 static uint64_t size_limit_of(const gsy_task *task) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
@@ -168,9 +176,13 @@ long gsy_write_to_disk(gsy_task *task, gsy_file *file, const gsy_io_call *transf
                         transfer->offset, 0, transfer->file_flags);
     if (result > 0) record_write(computer, file, from, bytes, (size_t)result);
     result = gsy_end_change(computer, result);
-    if (result > 0 && (mode & O_DSYNC || transfer->file_flags & (WITH_DATA_SYNC | WITH_SYNC)))
-        sync_pages(computer, file, from, from + (uint64_t)result,
-                   (mode & O_SYNC) != O_SYNC && !(transfer->file_flags & WITH_SYNC));
+    if (result <= 0 || !(mode & O_DSYNC || transfer->file_flags & (WITH_DATA_SYNC | WITH_SYNC)))
+        return result;
+    long error = risk_write_back(computer, file, from, from + (uint64_t)result);
+    if (error && transfer->offset < 0) GSY_KERNEL(SYS_lseek, transfer->borrowed, from, SEEK_SET);
+    if (error) return error;
+    sync_pages(computer, file, from, from + (uint64_t)result,
+               (mode & O_SYNC) != O_SYNC && !(transfer->file_flags & WITH_SYNC));
     return result;
 }
 
@@ -272,6 +284,15 @@ static long sync_file(gsy_task *task) {
     return 0;
 }
 
+static long write_back(gsy_task *task) {
+    int borrowed;
+    uint64_t from, to;
+    gsy_file *file = file_of_call(task, 0, &borrowed);
+    if (!file || !gsy_awaits_write_back(&task->call, &from, &to)) return 0;
+    gsy_collect_mapped_stores(task->computer, file);
+    return risk_write_back(task->computer, file, from, to);
+}
+
 static long sync_all(gsy_task *task) {
     gsy_volume *volume = &task->computer->node->disk;
     if (await_sync(task, NULL, 0, 0)) return GSY_TASK_IS_HELD;
@@ -291,7 +312,7 @@ static mapped_part next_mapped_part(const gsy_task *task, FILE *maps) {
     for (gsy_mapping one; gsy_next_mapping(maps, &one);)
         for (const mapped_file *mapped = task->computer->mapped;
              mapped && one.start < to && from < one.end; mapped = mapped->next)
-            if (mapped->file->real->inode == one.inode)
+            if (one.is_shared && mapped->file->real->inode == one.inode)
                 return (mapped_part){mapped->file,
                                      one.offset + GSY_MAX(from, one.start) - one.start,
                                      one.offset + GSY_MIN(to, one.end) - one.start};
@@ -323,4 +344,4 @@ const gsy_call_handlers gsy_data_calls = {
     [SYS_ftruncate] = truncate_file, [SYS_fallocate] = allocate_range,
     [SYS_fsync] = sync_file,         [SYS_fdatasync] = sync_file,
     [SYS_sync] = sync_all,           [SYS_syncfs] = sync_all,
-    [SYS_msync] = sync_mapping};
+    [SYS_msync] = sync_mapping,      [SYS_sync_file_range] = write_back};

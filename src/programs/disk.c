@@ -80,8 +80,19 @@ void gsy_lose_computer_disk(gsy_sim_node *node, const gsy_power_loss *loss) {
     make_folder_afresh(computer, "system");
 }
 
+static bool is_struck_at(gsy_computer *computer, gsy_disk_moment moment, const char *name) {
+    char text[sizeof "goes down just before a change to " + NAME_MAX];
+    if (!gsy_sim_is_struck(computer->node, moment)) return false;
+    snprintf(text, sizeof text, "goes down just %s a change to %s",
+             moment == GSY_BEFORE_WRITE ? "before" : "after", name);
+    GSY_SIM_TRACE(computer->sim, GSY_SIM_NOTE, computer->node->id, GSY_SIM_NOBODY, 0, NULL, text,
+                  strlen(text));
+    return true;
+}
+
 long gsy_risk_change(gsy_computer *computer, const char *name) {
-    if (gsy_sim_is_struck(computer->node, GSY_BEFORE_WRITE)) return GSY_TASK_IS_HELD;
+    computer->changing = name;
+    if (is_struck_at(computer, GSY_BEFORE_WRITE, name)) return GSY_TASK_IS_HELD;
     int error = gsy_sim_risk_disk_error(computer->node, GSY_SIM_WRITE_ERROR, name);
     computer->had_disk_error |= error != 0;
     return -error;
@@ -90,8 +101,15 @@ long gsy_risk_change(gsy_computer *computer, const char *name) {
 long gsy_end_change(gsy_computer *computer, long result) {
     if (result == -ENOSPC || result == -EDQUOT) computer->disk.error = (int)-result;
     gsy_check_mirror(computer);
-    return result >= 0 && gsy_sim_is_struck(computer->node, GSY_AFTER_WRITE) ? GSY_TASK_IS_HELD
-                                                                             : result;
+    return result >= 0 && is_struck_at(computer, GSY_AFTER_WRITE, computer->changing)
+               ? GSY_TASK_IS_HELD
+               : result;
+}
+
+long gsy_risk_kill(gsy_computer *computer, const char *what, long result) {
+    bool is_struck = result >= 0 && computer->node->armed_by == GSY_SIM_KILL_AT_WRITE &&
+                     is_struck_at(computer, GSY_AFTER_WRITE, what);
+    return is_struck ? GSY_TASK_IS_HELD : result;
 }
 
 void gsy_touch_file(const gsy_computer *computer, gsy_file *file) {

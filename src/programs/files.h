@@ -45,6 +45,8 @@ void gsy_disguise_status(gsy_computer *computer, struct stat *status);
 bool gsy_is_own_inode(gsy_computer *computer, const struct stat *status);
 void gsy_note_new_name(gsy_computer *computer, const char *local);     /* that is off the disk */
 void gsy_note_changed_name(gsy_computer *computer, const char *local); /* in its folder's times */
+void gsy_note_owner(gsy_computer *computer, const struct stat *status, uid_t user,
+                    gid_t group); /* -1 leaves one as it is */
 void gsy_note_changed_contents(gsy_computer *computer, int borrowed);
 void gsy_note_changed_details(gsy_computer *computer, const struct stat *status,
                               const uint64_t *modified_ns_or_null);
@@ -59,6 +61,8 @@ void gsy_check_mirror(const gsy_computer *computer);
  * for one that has been made. Both give GSY_TASK_IS_HELD if a crash or a kill strikes. */
 long gsy_risk_change(gsy_computer *computer, const char *name);
 long gsy_end_change(gsy_computer *computer, long result);
+long gsy_risk_kill(gsy_computer *computer, const char *what,
+                   long result); /* after a change that outlasts a kill, and no crash */
 void gsy_touch_file(const gsy_computer *computer, gsy_file *file);
 
 /* ---- data.c */

@@ -61,6 +61,8 @@ void gsy_disguise_status(gsy_computer *computer, struct stat *status) {
         status->st_blocks = (status->st_size + GSY_FILE_PAGE_SIZE - 1) / GSY_FILE_PAGE_SIZE *
                             (GSY_FILE_PAGE_SIZE / BLOCK_UNIT);
     }
+    if (inode && inode->user) status->st_uid = inode->user - 1;
+    if (inode && inode->group) status->st_gid = inode->group - 1;
     status->st_atim = status->st_mtim;
 }
 
@@ -73,6 +75,13 @@ void gsy_note_changed_details(gsy_computer *computer, const struct stat *status,
     if (inode) inode->changed_ns = time_of_day_ns(computer);
     if (inode && modified_ns_or_null)
         *(file ? &file->real->changed_ns : &inode->modified_ns) = *modified_ns_or_null;
+}
+
+void gsy_note_owner(gsy_computer *computer, const struct stat *status, uid_t user, gid_t group) {
+    gsy_note_changed_details(computer, status, NULL);
+    shown_inode *inode = GSY_TABLE_FIND(&computer->inodes, key_of_inode(status));
+    if (inode && user + 1) inode->user = user + 1;
+    if (inode && group + 1) inode->group = group + 1;
 }
 
 static void note_modified(gsy_computer *computer, int folder, const char *path) {
@@ -94,7 +103,9 @@ void gsy_note_changed_name(gsy_computer *computer, const char *local) {
 void gsy_note_new_name(gsy_computer *computer, const char *local) {
     struct stat status;
     if (!GSY_KERNEL(SYS_newfstatat, AT_FDCWD, local, &status, AT_SYMLINK_NOFOLLOW) &&
-        (S_ISDIR(status.st_mode) || status.st_nlink == 1))
-        add_inode(computer, &status);
+        (S_ISDIR(status.st_mode) || status.st_nlink == 1)) {
+        shown_inode *inode = add_inode(computer, &status);
+        inode->user = inode->group = 0;
+    }
     gsy_note_changed_name(computer, local);
 }

@@ -172,5 +172,6 @@ void gsy_launch(gsy_computer *computer, const char *const *command_line) {
         gsy_remark(t, "programs had random addresses, since this system forbids `personality` to "
                       "turn that off");
     gsy_prepare_image(task);
+    gsy_plan_hold_up(task);
     gsy_await_debugger(task);
 }

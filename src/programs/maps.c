@@ -21,6 +21,7 @@ bool gsy_next_mapping(FILE *maps, gsy_mapping *mapping) {
     rest[strcspn(rest, "\n")] = 0;
     mapping->start = strtoull(rest, &rest, MAPS_BASE);
     mapping->end = strtoull(rest + 1, &rest, MAPS_BASE);
+    mapping->is_shared = rest[strlen(" rw-")] == 's';
     mapping->offset = strtoull(rest + sizeof "rw-s", &rest, MAPS_BASE);
     unsigned major = (unsigned)strtoul(rest, &rest, MAPS_BASE);
     mapping->device = makedev(major, (unsigned)strtoul(rest + 1, &rest, MAPS_BASE));

@@ -68,6 +68,11 @@ static long perform_off_disk(gsy_task *task, const named_call *named) {
     return gsy_perform(task, &named->call);
 }
 
+static long end_change_off_disk(gsy_task *task, const gsy_program_path *path, long result) {
+    const char *slash = strrchr(path->text, '/');
+    return gsy_risk_kill(task->computer, slash ? slash + 1 : path->text, result);
+}
+
 /* ---- New names */
 
 static void record_node_name(gsy_computer *computer, gsy_entry *entry, gsy_file *file) {
@@ -94,8 +99,8 @@ static long make_entry(gsy_task *task, const named_call *named, const gsy_progra
     if (result) return result;
     result = gsy_perform(task, &named->call);
     if (!entry && !result) gsy_note_new_name(computer, path->local);
-    if (!entry || result ||
-        GSY_KERNEL(SYS_newfstatat, AT_FDCWD, path->local, &status, AT_SYMLINK_NOFOLLOW))
+    if (!entry) return end_change_off_disk(task, path, result);
+    if (result || GSY_KERNEL(SYS_newfstatat, AT_FDCWD, path->local, &status, AT_SYMLINK_NOFOLLOW))
         return result;
     gsy_file *file = adopt_file(computer, &status);
     long size = GSY_KERNEL(SYS_readlink, path->local, target, sizeof target);
@@ -166,7 +171,8 @@ static long open_off_disk(gsy_task *task, const named_call *named, int flags,
     if (result >= 0 && !status_or_null) gsy_note_new_name(task->computer, named->first.local);
     if (result >= 0 && flags & O_TRUNC)
         gsy_note_changed_contents(task->computer, gsy_borrow(task, (int)result));
-    return result;
+    return !status_or_null || flags & O_TRUNC ? end_change_off_disk(task, &named->first, result)
+                                              : result;
 }
 
 static long open_file(gsy_task *task) {
@@ -205,7 +211,7 @@ static long change_names_off_disk(gsy_task *task, const named_call *named, bool 
     long result = perform_off_disk(task, named);
     if (!result) gsy_note_changed_name(task->computer, named->first.local);
     if (!result && has_second) gsy_note_changed_name(task->computer, named->second.local);
-    return result;
+    return end_change_off_disk(task, &named->first, result);
 }
 
 static long remove_name(gsy_task *task) {

@@ -1,6 +1,7 @@
 /* System V's semaphores. As in Linux, whoever changes a value also completes the calls that waited
  * for it, so that none misses a value that soon changes again. */
 #include "programs/calls.h"
+#include "programs/files.h"
 #include "programs/ipc.h"
 
 #include <sys/sem.h>
@@ -40,7 +41,8 @@ static long get_semaphores(gsy_task *task) {
     long result = gsy_find_ipc_key(task, &computer->semaphores, count, MOST_SETS);
     if (result != GSY_IPC_IS_NEW) return result;
     semaphore_set *set = gsy_alloc(computer->sim->t, sizeof *set + count * sizeof *set->members);
-    return gsy_add_ipc_object(task, &computer->semaphores, &set->object, count);
+    return gsy_risk_kill(computer, "its semaphores",
+                         gsy_add_ipc_object(task, &computer->semaphores, &set->object, count));
 }
 
 /* ---- Operations */

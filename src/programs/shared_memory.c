@@ -2,6 +2,7 @@
  * attach it is to map that. The processes' maps tell who has done so, through any fork, exec or
  * munmap. */
 #include "programs/calls.h"
+#include "programs/files.h"
 #include "programs/ipc.h"
 
 #include <sys/mman.h>
@@ -78,7 +79,7 @@ static long get_segment(gsy_task *task) {
     result = gsy_add_ipc_object(task, &computer->segments, &segment->object, size);
     gsy_must(computer, GSY_KERNEL(SYS_ftruncate, segment->file, size), action);
     GSY_KERNEL(SYS_fstat, segment->file, &segment->status);
-    return result;
+    return gsy_risk_kill(computer, "its shared memory", result);
 }
 
 static long attach_segment(gsy_task *task) {

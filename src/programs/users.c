@@ -1,6 +1,7 @@
 /* Users and groups. Root that gave up its rights could not reach its disk, so under root a change
  * is only noted, by Linux's rules, and told back. Under any other user the kernel answers. */
 #include "programs/calls.h"
+#include "programs/files.h"
 
 #include <sys/prctl.h>
 
@@ -86,8 +87,23 @@ static long change_groups(gsy_task *task) {
     return 0;
 }
 
-static long change_owner(gsy_task *task GSY_UNUSED_) {
-    return GSY_KERNEL(SYS_geteuid) ? GSY_KERNEL_MAKES_IT : 0;
+static long change_owner(gsy_task *task) {
+    long number = task->call.number;
+    int has_folder = number == SYS_fchownat;
+    int flags = has_folder ? gsy_int_of(task, 4) : number == SYS_lchown ? AT_SYMLINK_NOFOLLOW : 0;
+    gsy_program_path path = {.text = ""};
+    struct stat status;
+    if (GSY_KERNEL(SYS_geteuid)) return number == SYS_fchown ? GSY_KERNEL_MAKES_IT : 0;
+    long error =
+        number == SYS_fchown ? 0 : gsy_translate_path(task, has_folder - 1, has_folder, &path);
+    if (number == SYS_fchown) gsy_resolve_path(task, gsy_int_of(task, 0), &path);
+    if (!error)
+        error = GSY_KERNEL(SYS_newfstatat, AT_FDCWD, path.local, &status,
+                           *path.text ? flags & AT_SYMLINK_NOFOLLOW : 0);
+    if (!error)
+        gsy_note_owner(task->computer, &status, (uid_t)gsy_int_of(task, has_folder + 1),
+                       (gid_t)gsy_int_of(task, has_folder + 2));
+    return error;
 }
 
 /* ---- Questions */
@@ -121,8 +137,9 @@ static long tell_groups(gsy_task *task) {
 }
 
 const gsy_call_handlers gsy_user_calls = {
-    [SYS_setuid] = change_ids,       [SYS_setgid] = change_ids,    [SYS_setreuid] = change_ids,
-    [SYS_setregid] = change_ids,     [SYS_setresuid] = change_ids, [SYS_setresgid] = change_ids,
-    [SYS_setgroups] = change_groups, [SYS_fchown] = change_owner,  [SYS_getuid] = tell_id,
-    [SYS_geteuid] = tell_id,         [SYS_getgid] = tell_id,       [SYS_getegid] = tell_id,
-    [SYS_getresuid] = tell_ids,      [SYS_getresgid] = tell_ids,   [SYS_getgroups] = tell_groups};
+    [SYS_setuid] = change_ids,       [SYS_setgid] = change_ids,     [SYS_setreuid] = change_ids,
+    [SYS_setregid] = change_ids,     [SYS_setresuid] = change_ids,  [SYS_setresgid] = change_ids,
+    [SYS_setgroups] = change_groups, [SYS_fchown] = change_owner,   [SYS_chown] = change_owner,
+    [SYS_lchown] = change_owner,     [SYS_fchownat] = change_owner, [SYS_getuid] = tell_id,
+    [SYS_geteuid] = tell_id,         [SYS_getgid] = tell_id,        [SYS_getegid] = tell_id,
+    [SYS_getresuid] = tell_ids,      [SYS_getresgid] = tell_ids,    [SYS_getgroups] = tell_groups};

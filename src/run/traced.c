@@ -9,11 +9,20 @@
 #include "case/layer.h"
 #include "case/tally.h"
 
-static bool may_have_moved_decisions(const gsy_campaign *campaign, const gsy_tape *plan) {
-    if (!campaign->supervisor.t->record.asks_about_tracing) return false;
-    for (size_t i = 0; i < plan->length; i++)
-        if (plan->nodes[i].flags & GSY_FLAG_DECISIONS) return true;
-    return gsy_has_controlled_threads(campaign->test);
+/* Of the case that has just run. */
+static bool may_have_moved_decisions(const gsy_campaign *campaign) {
+    const gsy_case *t = campaign->supervisor.t;
+    bool has_points = gsy_has_controlled_threads(campaign->test);
+    for (size_t i = 0; i < GSY_LAYER_LIMIT; i++)
+        has_points |= t->layer_states[i] != NULL;
+    return has_points && t->record.asks_about_tracing;
+}
+
+static void remark_on_hiding(gsy_campaign *campaign, const gsy_execution *shown) {
+    if (shown->verdict == GSY_CASE_FAILED && !shown->wrecked)
+        gsy_remark(campaign->supervisor.t,
+                   "the code under gsy_tracing was left out, since it can change where threads "
+                   "switch or faults fire; to see its notes, run it with no condition");
 }
 
 static bool end_alike(const gsy_execution *a, const gsy_execution *b) {
@@ -29,19 +38,23 @@ void gsy_replay_traced(gsy_campaign *campaign, const gsy_tape *plan, gsy_mode mo
                    .fresh = true,
                    .fresh_after = true,
                    .tracing = true};
+    /* Threads that have failed leave their process unfit for a second run. */
+    job.hides_tracing =
+        campaign->supervisor.in_process && gsy_has_controlled_threads(campaign->test);
     gsy_supervise(&campaign->supervisor, &job, execution);
     if (execution->wrecked || execution->verdict == GSY_CASE_RUNNING ||
-        !may_have_moved_decisions(campaign, plan))
+        !may_have_moved_decisions(campaign))
         return;
+    if (job.hides_tracing) {
+        remark_on_hiding(campaign, execution);
+        return;
+    }
     gsy_execution plain = {0};
     job.hides_tracing = true;
     gsy_supervise(&campaign->supervisor, &job, &plain);
     if (!end_alike(execution, &plain)) {
         gsy_swap_executions(execution, &plain);
-        if (execution->verdict == GSY_CASE_FAILED && !execution->wrecked)
-            gsy_remark(campaign->supervisor.t,
-                       "the code under gsy_tracing was left out, since it changes where threads "
-                       "switch or faults fire; to see its notes, run it with no condition");
+        remark_on_hiding(campaign, execution);
     }
     gsy_execution_free(&plain);
 }

@@ -87,6 +87,16 @@ TEST(a_load_that_cannot_be_told_from_a_store_is_inconclusive) {
     assert_contains(run.out, "without userfaultfd");
 }
 
+TEST(what_only_seems_to_sync_is_found_out) {
+    const char *const ways[] = {"msync", "write", "range"};
+    enter_scratch();
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++)
+        assert_contains(
+            judge("WAY=%s " PROGRAMS "pages --no-db --seed 1 --cases 300 trusting", ways[i])
+                .message,
+            "the byte is gone");
+}
+
 TEST(a_sync_saves_or_drops_its_own_dirty_pages) {
     enter_scratch();
     assert_passes(judge(PROGRAMS "pages --no-db --seed 1 --cases 1000 cache_model"));
@@ -225,6 +235,7 @@ int main(void) {
         cmocka_unit_test(each_front_and_kind_of_loss_tells_right_from_wrong),
         cmocka_unit_test(only_a_store_makes_a_dropped_page_dirty_again),
         cmocka_unit_test(a_load_that_cannot_be_told_from_a_store_is_inconclusive),
+        cmocka_unit_test(what_only_seems_to_sync_is_found_out),
         cmocka_unit_test(a_sync_saves_or_drops_its_own_dirty_pages),
         cmocka_unit_test(direct_transfers_must_be_aligned),
         cmocka_unit_test(a_flag_that_fcntl_sets_is_seen),

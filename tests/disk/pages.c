@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -32,6 +33,28 @@ static const char *restart_and_read(gsy_case *t, mapping mapped) {
     int file = open("file", O_RDONLY);
     GSY_CHECK_EQ(t, read(file, found, SIZE) + close(file), SIZE);
     return found;
+}
+
+/* ---- Ways to believe that a byte is durable. Each fails, since it may not be. */
+
+GSY_TEST(trusting) {
+    const char *way = getenv("WAY");
+    mapping mapped = map_new_file(t);
+    int file = open("file", *way == 'm' ? O_RDONLY : O_RDWR | O_DSYNC);
+    char *view = mmap(NULL, PAGE, PROT_READ, MAP_SHARED, file, 0);
+    if (*way != 'w') GSY_CHECK_EQ(t, pwrite(mapped.file, "x", 1, 0), 1);
+    if (*way == 'm') GSY_CHECK_EQ(t, msync(view, PAGE, MS_SYNC), 0);
+    if (*way != 'm') GSY_FAILING_DISK_WITH(t, GSY_DISK_FAILED_SYNC) {
+            if (*way == 'r')
+                sync_file_range(mapped.file, 0, 0,
+                                SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
+            else if (write(file, "x", 1) < 0)
+                GSY_CHECK_EQ(t, lseek(file, 0, SEEK_CUR), 0);
+        }
+    if (*way != 'm') GSY_CHECK_EQ(t, fdatasync(mapped.file), 0);
+    GSY_CHECK_EQ(t, *view, 'x');
+    GSY_CHECK_EQ(t, munmap(view, PAGE) | close(file), 0);
+    GSY_CHECK(t, *restart_and_read(t, mapped) == 'x', "the byte is gone");
 }
 
 /* ---- A load leaves a dropped page clean, and any store dirties it, whatever the mapping has met
@@ -110,9 +133,9 @@ static void make_call(gsy_case *t, cache *model, mapping mapped, int letter) {
     if (call < 2) {
         int file = open("file", O_WRONLY | (call ? O_DSYNC : 0));
         write_cache(model, from, to, letter);
-        GSY_CHECK_EQ(t, pwrite(file, model->bytes + from, to - from, (off_t)from) + close(file),
-                     to - from);
-        if (call) sync_cache(model, from, to, 0);
+        ssize_t written = pwrite(file, model->bytes + from, to - from, (off_t)from) + close(file);
+        if (!call || written >= 0) GSY_CHECK_EQ(t, written, to - from);
+        if (call) sync_cache(model, from, to, written < 0);
     } else if (call == 2) {
         from -= from % PAGE;
         sync_cache(model, from, to, msync(mapped.start + from, to - from, MS_SYNC));

@@ -24,7 +24,10 @@ TEST(faults_shrink_to_the_fewest_and_replay) {
 }
 
 TEST(code_that_runs_only_for_the_report_moves_no_fault) {
-    assert_string_equal(run_subject("narrated").trace, "FAULT: work (fault point 1)");
+    verdict run = run_subject("narrated");
+    assert_string_equal(run.trace, "FAULT: work (fault point 1)");
+    assert_string_equal(judge(BUILD_DIR "/tests/%s --replay %s", program, run.file).trace,
+                        run.trace);
 }
 
 TEST(a_fault_lasts_only_on_request) {

@@ -83,6 +83,13 @@ TEST(a_kill_strikes_on_either_side_of_each_change) {
     }
 }
 
+TEST(a_kill_strikes_at_a_temporary_file_too) {
+    played run =
+        play(system_of("writes_its_id", NULL), ONE "at 1 kill_at_write 0\nat 20 restart 0");
+    assert_string_equal(run.output, "0\n");
+    assert_contains(run.trace, "goes down just after a change to gainsay-test.pid");
+}
+
 TEST(a_crash_may_lose_a_mode_until_its_file_is_synced) {
     assert_either(SYNCED_A SAY(9, "chmod") REBOOT SAY(60, "mode"), "ok\nok\nok\n600\n",
                   "ok\nok\nok\n640\n");
@@ -158,6 +165,10 @@ TEST(given_files_come_back_after_a_wipe) {
 }
 
 TEST(disk_errors_reach_the_program) {
+    assert_string_equal(
+        play(system_of("syncs_in_passing", NULL), ONE "at 1 sync_error 0\nat 15 sync_error 0")
+            .output,
+        "done\n");
     assert_answers(SYNCED_A "at 9 sync_error 0\n" SAY(10, "store b") SAY(11, "msync"),
                    "ok\nok\nok\nInput/output error\n");
     assert_answers(
@@ -339,6 +350,7 @@ int main(void) {
         cmocka_unit_test(a_kill_keeps_files_and_a_crash_empties_tmp),
         cmocka_unit_test(with_jitter_a_kill_may_come_between_two_calls_of_a_lone_thread),
         cmocka_unit_test(a_kill_strikes_on_either_side_of_each_change),
+        cmocka_unit_test(a_kill_strikes_at_a_temporary_file_too),
         cmocka_unit_test(a_crash_may_lose_a_mode_until_its_file_is_synced),
         cmocka_unit_test(system_v_objects_outlast_a_kill_but_not_a_power_loss),
         cmocka_unit_test(only_a_power_loss_is_a_new_boot),

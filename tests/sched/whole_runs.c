@@ -168,6 +168,7 @@ TEST(code_that_runs_only_for_the_report_moves_no_switch) {
     assert_contains(run.out, "with 1 preemption");
     assert_contains(run.out, "the code under gsy_tracing was left out");
     assert_int_equal(shell(SUBJECTS " --replay narrated/narrated/*.case").status, 1);
+    assert_int_equal(shell(SUBJECTS " --no-fork --replay narrated/narrated/*.case").status, 1);
     const char *out = run_subject("narrated_at_the_end", 1);
     assert_contains(out, "counted to 1");
     assert_lacks(out, "left out");

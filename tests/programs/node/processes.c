@@ -215,6 +215,9 @@ MODE(as_on_linux, gives_up_root) {
         EXPECT(setuid(0), -EPERM);
         return;
     }
+    EXPECT(fchown(creat("given", 0600), 5, 6) | chown("given", (uid_t)-1, 4), 0);
+    HOLDS(!stat("given", &status) && status.st_uid == 5 && status.st_gid == 4);
+    EXPECT(chown("missing", 5, 6), -ENOENT);
     start_thread(pause_for_ever, NULL);
     EXPECT(chmod(".", 0777) | setgroups(1, &(gid_t){7}) | setgid(8) | seteuid(9), 0);
     HOLDS(!getresuid(ids, ids + 1, ids + 2) && ids[0] == 0 && ids[1] == 9 && ids[2] == 0);

@@ -275,3 +275,27 @@ MODE(special, stores_again) {
     fsync(creat("synced", 0600));
     pause();
 }
+
+/* A kill just after it makes its file leaves that empty. */
+MODE(special, writes_its_id) {
+    struct stat status;
+    if (!stat("/run/gainsay-test.pid", &status)) printf("%ld\n", (long)status.st_size);
+    fflush(stdout);
+    nap(5);
+    dprintf(creat("/run/gainsay-test.pid", 0600), "1");
+    pause();
+}
+
+/* Its first two syncs are to fail. */
+MODE(special, syncs_in_passing) {
+    int file = open("data", O_RDWR | O_CREAT | O_DSYNC, 0600);
+    char byte = 0;
+    nap(10);
+    EXPECT(write(file, "x", 1), -EIO);
+    HOLDS(read(file, &byte, 1) == 1 && byte == 'x');
+    nap(10);
+    EXPECT(sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER), -EIO);
+    puts("done");
+    fflush(stdout);
+    pause();
+}
