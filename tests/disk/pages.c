@@ -39,6 +39,7 @@ static const char *restart_and_read(gsy_case *t, mapping mapped) {
 
 GSY_TEST(trusting) {
     const char *way = getenv("WAY");
+    GSY_CHECK(t, way);
     mapping mapped = map_new_file(t);
     int file = open("file", *way == 'm' ? O_RDONLY : O_RDWR | O_DSYNC);
     char *view = mmap(NULL, PAGE, PROT_READ, MAP_SHARED, file, 0);

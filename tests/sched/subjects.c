@@ -366,7 +366,7 @@ static void *add_under_every_lock(void *argument) {
     return NULL;
 }
 GSY_TEST(holds_many_locks, .scheduled = true) {
-    stripes = gsy_alloc(t, STRIPES * sizeof *stripes);
+    stripes = gsy_alloc(t, STRIPES * sizeof(pthread_mutex_t));
     world *w = run_roles(new_world(t), add_under_every_lock, add_under_every_lock, 2);
     GSY_CHECK_EQ(t, w->counter, 2);
     for (size_t i = 0; i < STRIPES; i++)
