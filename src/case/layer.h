@@ -36,6 +36,9 @@ typedef struct gsy_layer {
     void (*acquire)(uint32_t token);
     bool (*is_locked)(void); /* whether some threads wait for one another's locks */
     void (*raise_deadlock)(pthread_t awaited);
+    /* Between cases, visits the stacks of the threads that it keeps for later ones. Returns whether
+     * the process has no other thread but the caller. */
+    bool (*visit_idle_stacks)(void (*visit)(const void *memory, size_t size));
     /* The process is dying, perhaps in a signal handler. Returns where the code under test last
      * called the layer from, or NULL. */
     const void *(*halt)(void);

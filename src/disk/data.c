@@ -38,8 +38,8 @@ void gsy_begin_data_call(gsy_file *file, int descriptor) {
 bool gsy_begin_traced_write(gsy_file *file, const char *name, uint64_t offset, uint64_t size) {
     if (!size || !has_room(file, offset + size)) return false;
     gsy_begin_change();
-    gsy_trace_disk(GSY_MARK_UNSYNCED, name, file->entry, ", %ju byte%s at %ju", (uintmax_t)size,
-                   size == 1 ? "" : "s", (uintmax_t)offset);
+    gsy_trace_disk(GSY_MARK_UNSYNCED, name, gsy_shown_entry(file), ", %ju byte%s at %ju",
+                   (uintmax_t)size, size == 1 ? "" : "s", (uintmax_t)offset);
     gsy_begin_write(&gsy_the_disk.volume, file, offset, size);
     return true;
 }
@@ -54,7 +54,8 @@ void gsy_import_bytes(gsy_file *file, const char *call, int readable, uint64_t f
 void gsy_record_resize(gsy_file *file, uint64_t size) {
     if (size == file->contents.size || !has_room(file, size)) return;
     gsy_begin_change();
-    gsy_trace_disk(GSY_MARK_UNSYNCED, "truncate", file->entry, " to %ju", (uintmax_t)size);
+    gsy_trace_disk(GSY_MARK_UNSYNCED, "truncate", gsy_shown_entry(file), " to %ju",
+                   (uintmax_t)size);
     gsy_resize_file(&gsy_the_disk.volume, file, size);
 }
 
@@ -74,7 +75,7 @@ static long flags_with(int descriptor, int flag) {
 /* Gives 0, or the error of one of these faults. */
 static long risk_sync(gsy_file *file, unsigned faults, const char *name, uint64_t from,
                       uint64_t to) {
-    unsigned fault = gsy_risk_faults(faults, name, file->entry);
+    unsigned fault = gsy_risk_faults(faults, name, gsy_shown_entry(file));
     if (fault == GSY_DISK_FAILED_SYNC) {
         gsy_drop_unsynced(&gsy_the_disk.volume, file, from, to, UINT64_MAX);
         gsy_note_failed_sync(file);
@@ -115,7 +116,7 @@ static bool is_misaligned(const gsy_file_transfer *transfer, bool writes) {
     if (!gsy_is_misaligned(transfer->file, offset, transfer->pieces, (size_t)transfer->count,
                            writes))
         return false;
-    gsy_trace_disk(GSY_MARK_NONE, writes ? "write" : "read", transfer->file->entry,
+    gsy_trace_disk(GSY_MARK_NONE, writes ? "write" : "read", gsy_shown_entry(transfer->file),
                    " fails with EINVAL: O_DIRECT needs multiples of %d", GSY_DIRECT_ALIGNMENT);
     return true;
 }
@@ -150,7 +151,7 @@ long gsy_disk_read(const gsy_system_call *call, const gsy_file_transfer *transfe
     if (is_misaligned(transfer, false)) return -EINVAL;
     unsigned faults =
         GSY_DISK_EIO | GSY_DISK_EINTR | (can_be_cut(transfer) ? GSY_DISK_SHORT_READ : 0);
-    unsigned fault = gsy_risk_faults(faults, "read", transfer->file->entry);
+    unsigned fault = gsy_risk_faults(faults, "read", gsy_shown_entry(transfer->file));
     if (fault == GSY_DISK_SHORT_READ) return transfer_part(SYS_preadv2, transfer);
     return fault ? gsy_error_of_fault(fault) : gsy_make_call(call);
 }
@@ -159,7 +160,7 @@ long gsy_disk_read(const gsy_system_call *call, const gsy_file_transfer *transfe
 static long attempt_write(const gsy_system_call *call, const gsy_file_transfer *transfer) {
     gsy_disk_state *disk = &gsy_the_disk;
     bool can_be_short = can_be_cut(transfer);
-    const gsy_entry *entry = transfer->file->entry;
+    const gsy_entry *entry = gsy_shown_entry(transfer->file);
     if (disk->filled == transfer->file && gsy_may_meet_disk_faults()) {
         disk->filled = NULL;
         gsy_trace_disk(GSY_MARK_FAULT, "write", entry, " fails with ENOSPC");
@@ -205,7 +206,7 @@ long gsy_disk_write(const gsy_system_call *call, const gsy_file_transfer *transf
 long gsy_disk_copy(const gsy_system_call *call, gsy_file *file, int descriptor,
                    const off_t *offset) {
     gsy_begin_data_call(file, descriptor);
-    unsigned fault = gsy_risk_faults(WRITE_FAULTS, "copy to", file->entry);
+    unsigned fault = gsy_risk_faults(WRITE_FAULTS, "copy to", gsy_shown_entry(file));
     long result = fault ? gsy_error_of_fault(fault) : gsy_make_disk_call(call);
     if (result <= 0) return result;
     uint64_t from = offset ? (uint64_t)(*offset - result) : start_of_written(descriptor, result);
@@ -220,7 +221,8 @@ long gsy_disk_copy(const gsy_system_call *call, gsy_file *file, int descriptor,
 
 long gsy_disk_truncate(const gsy_system_call *call, gsy_file *file, int descriptor, int64_t size) {
     gsy_begin_data_call(file, descriptor);
-    unsigned fault = gsy_risk_faults(GSY_DISK_EIO | GSY_DISK_EINTR, "truncate", file->entry);
+    unsigned fault =
+        gsy_risk_faults(GSY_DISK_EIO | GSY_DISK_EINTR, "truncate", gsy_shown_entry(file));
     long result = fault ? gsy_error_of_fault(fault) : gsy_make_disk_call(call);
     if (!result) gsy_record_resize(file, (uint64_t)size);
     return result;
@@ -231,7 +233,7 @@ long gsy_disk_allocate(const gsy_system_call *call, gsy_file *file) {
     int mode = (int)given[1].value, zeroes = FALLOC_FL_PUNCH_HOLE | FALLOC_FL_ZERO_RANGE;
     uint64_t from = (uint64_t)given[2].value, to = from + (uint64_t)given[3].value;
     gsy_begin_data_call(file, (int)given[0].value);
-    unsigned fault = gsy_risk_faults(WRITE_FAULTS, "fallocate", file->entry);
+    unsigned fault = gsy_risk_faults(WRITE_FAULTS, "fallocate", gsy_shown_entry(file));
     long result = fault ? gsy_error_of_fault(fault)
                         : unless_full(gsy_allocate_real((int)given[0].value, mode, given[2].value,
                                                         given[3].value));
@@ -250,7 +252,7 @@ static long attempt_sync(gsy_file *file, const char *name, uint64_t from, uint64
     gsy_risk_power();
     long error = risk_sync(file, GSY_DISK_FAILED_SYNC | GSY_DISK_EINTR, name, from, to);
     if (!error)
-        gsy_trace_disk(GSY_MARK_NONE, name, file->entry, "%s",
+        gsy_trace_disk(GSY_MARK_NONE, name, gsy_shown_entry(file), "%s",
                        gsy_is_folder(file) && file->entry ? "/" : "");
     return error;
 }

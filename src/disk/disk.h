@@ -91,6 +91,7 @@ long gsy_error_of_fault(unsigned fault); /* negated */
 /* ---- trace.c */
 
 /* Adds a line to the trace. If it is for a change, that gets its mark later. */
+const gsy_entry *gsy_shown_entry(const gsy_file *file); /* only for these functions */
 void gsy_trace_disk(gsy_disk_mark mark, const char *call, const gsy_entry *entry,
                     const char *format, ...) GSY_PRINTF_(4, 5);
 void gsy_trace_disk_event(gsy_disk_mark mark, const char *line);

@@ -6,8 +6,16 @@ enum { TRACED_PATH_SIZE = 256, TRACED_LINE_SIZE = 1024, DETAIL_SIZE = 80 };
 
 static bool is_disk_traced(void) { return gsy_the_disk.t->tracing && !gsy_the_disk.condition; }
 
+static const gsy_entry no_name;
+
+const gsy_entry *gsy_shown_entry(const gsy_file *file) {
+    return file->kind == GSY_PLAIN_FILE && !file->names ? &no_name : file->entry;
+}
+
 static void name_entry(const gsy_entry *entry, char path[TRACED_PATH_SIZE]) {
-    if (entry)
+    if (entry == &no_name)
+        snprintf(path, TRACED_PATH_SIZE, "(nameless)");
+    else if (entry)
         gsy_write_entry_path(entry, path, TRACED_PATH_SIZE);
     else
         snprintf(path, TRACED_PATH_SIZE, ".");

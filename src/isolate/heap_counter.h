@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     bool (*refuses)(void); /* a fault point like malloc's, for a block that is reused instead */
+    void (*attribute)(const void *memory, const void *caller); /* to who has just been given it */
 
     /* Between these two, blocks are followed from their allocation until they are freed. */
     void (*start)(void), (*stop)(void);

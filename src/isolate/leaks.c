@@ -4,6 +4,7 @@
 #include "isolate/worker.h"
 
 #include "case/arena.h"
+#include "case/layer.h"
 #include "isolate/heap_counter.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ static struct {
     uint64_t lost;             /* what Valgrind counted last */
     uint64_t calls, unchecked; /* cases that have called for a search: in all, and since the last */
     bool is_exact, has_forgiven, has_run;
+    bool has_threads; /* that were alive at the latest search */
     gsy_lost_block block;
 } leak_watch;
 
@@ -84,6 +86,9 @@ void gsy_leaks_before_case(void) {
 
 static bool loses_counted_block(const gsy_supervisor *work, gsy_lost_block *block) {
     gsy_arena_visit(work->t, gsy_counted_heap->ignore);
+    leak_watch.has_threads = gsy_may_have_threads() && gsy_thread_count(0) > 1;
+    GSY_EACH_LAYER (layer, work->t->test, visit_idle_stacks)
+        leak_watch.has_threads &= !layer->visit_idle_stacks(gsy_counted_heap->ignore);
     return gsy_counted_heap->find_lost(block);
 }
 
@@ -99,13 +104,18 @@ static bool loses_block_again(const gsy_supervisor *work) {
 static bool has_counted_leak(const gsy_supervisor *work, bool is_last) {
     const gsy_job *job = &work->channel->job;
     bool is_thorough = job->kind != GSY_JOB_SEARCH || job->narrows_leak;
-    bool has_threads = gsy_may_have_threads() && gsy_thread_count(0) > 1;
     bool grew = heap_balance() > leak_watch.balance;
-    bool lost = loses_counted_block(work, &leak_watch.block);
+    bool lost = loses_counted_block(work, &leak_watch.block), has_threads = leak_watch.has_threads;
     leak_watch.is_exact |= has_threads && lost;
     if (is_last) return lost && !has_threads;
     if (!lost && !(is_thorough && grew)) return false;
-    if (!loses_block_again(work)) return lost && !has_threads;
+    int64_t balance = heap_balance();
+    bool loses = loses_block_again(work);
+    /* An ended thread's stack may keep the first run's address for good. */
+    if (!loses && !lost && gsy_may_have_threads() && !work->channel->spent &&
+        heap_balance() > balance)
+        loses = loses_block_again(work);
+    if (!loses) return lost && !has_threads;
     return !has_threads || loses_block_again(work);
 }
 

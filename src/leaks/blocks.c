@@ -68,6 +68,23 @@ void gsy_follow_block(const void *memory, size_t size, const void *caller) {
     gsy_unlock_blocks();
 }
 
+void gsy_attribute_block(const void *memory, const void *caller) {
+    enum { MOST_OWN_FRAMES = 6 };
+    void *frames[MOST_OWN_FRAMES + GSY_BLOCK_FRAMES] = {(void *)caller};
+    if (!gsy_follows_blocks || is_in_table) return;
+    gsy_lock_blocks();
+    if (followed.keeps_frames) backtrace(frames, (int)GSY_COUNT(frames));
+    size_t first = 0;
+    while (first < MOST_OWN_FRAMES && frames[first] != caller)
+        first++;
+    gsy_followed_block *block = GSY_TABLE_FIND(&followed.blocks, ~(uintptr_t)memory);
+    if (block) {
+        block->serial = ++followed.serial;
+        memcpy(block->frames, frames + first, sizeof block->frames);
+    }
+    gsy_unlock_blocks();
+}
+
 size_t gsy_forget_block(const void *memory) {
     bool is_locked = is_in_table;
     if (!is_locked) gsy_lock_blocks();

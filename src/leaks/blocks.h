@@ -23,6 +23,7 @@ extern bool gsy_follows_blocks;
 void gsy_start_following(void);
 void gsy_stop_following(void);
 void gsy_follow_block(const void *memory, size_t size, const void *caller);
+void gsy_attribute_block(const void *memory, const void *caller);
 size_t gsy_forget_block(const void *memory); /* its size, or 0 */
 int64_t gsy_followed_count(void);
 void gsy_keep_block_frames(bool on);

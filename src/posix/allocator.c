@@ -40,20 +40,24 @@ FOLLOWER void *follow_malloc(size_t size) {
     bool may_reuse = !gsy_in_engine && is_in_operator_new(GSY_CALLER);
     gsy_block_request request = {size, may_reuse ? GSY_ANY_ALIGNMENT : 0};
     void *memory;
-    if (gsy_reuse_block(&request, &memory)) return memory;
-    return gsy_note_block(followed.malloc(request.size), request);
+    if (!gsy_reuse_block(&request, &memory))
+        memory = gsy_note_block(followed.malloc(request.size), request);
+    return gsy_hand_out_block(memory, GSY_CALLER);
 }
 
 FOLLOWER void *follow_calloc(size_t count, size_t size) {
     if (!gsy_self) return followed.calloc(count, size);
-    return gsy_note_block(followed.calloc(count, size), (gsy_block_request){count * size, 0});
+    return gsy_hand_out_block(
+        gsy_note_block(followed.calloc(count, size), (gsy_block_request){count * size, 0}),
+        GSY_CALLER);
 }
 
 FOLLOWER void *follow_realloc(void *memory, size_t size) {
     if (!gsy_self) return followed.realloc(memory, size);
     if (!gsy_in_engine) gsy_reach_free(memory, NULL);
     gsy_drop_block(memory);
-    return gsy_note_block(followed.realloc(memory, size), (gsy_block_request){size, 0});
+    return gsy_hand_out_block(
+        gsy_note_block(followed.realloc(memory, size), (gsy_block_request){size, 0}), GSY_CALLER);
 }
 
 static void *follow_aligned(void *(*allocate)(size_t, size_t), size_t alignment, size_t size) {
@@ -65,11 +69,11 @@ static void *follow_aligned(void *(*allocate)(size_t, size_t), size_t alignment,
 }
 
 FOLLOWER void *follow_aligned_alloc(size_t alignment, size_t size) {
-    return follow_aligned(followed.aligned_alloc, alignment, size);
+    return gsy_hand_out_block(follow_aligned(followed.aligned_alloc, alignment, size), GSY_CALLER);
 }
 
 FOLLOWER void *follow_memalign(size_t alignment, size_t size) {
-    return follow_aligned(followed.memalign, alignment, size);
+    return gsy_hand_out_block(follow_aligned(followed.memalign, alignment, size), GSY_CALLER);
 }
 
 static void *align_as_posix(size_t alignment, size_t size) {
@@ -81,7 +85,7 @@ FOLLOWER int follow_posix_memalign(void **memory, size_t alignment, size_t size)
     if (!gsy_self || !size || alignment < sizeof(void *) || alignment & (alignment - 1))
         return followed.posix_memalign(memory, alignment, size);
     void *block = follow_aligned(align_as_posix, alignment, size);
-    if (block) *memory = block;
+    if (block) *memory = gsy_hand_out_block(block, GSY_CALLER);
     return block ? 0 : ENOMEM;
 }
 

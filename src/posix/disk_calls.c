@@ -68,7 +68,9 @@ static bool take_descriptor_change(const gsy_system_call *call, long *result) {
     gsy_file *file = gsy_file_open_as(&gsy_the_disk.mirror, descriptor);
     if (!file) return false;
     if (call->number == SYS_syncfs)
-        *result = (gsy_disk_sync_all("syncfs"), 0);
+        *result = GSY_KERNEL(SYS_fcntl, descriptor, F_GETFL) & O_PATH
+                      ? -EBADF
+                      : (gsy_disk_sync_all("syncfs"), 0);
     else if (call->number == SYS_fsync || call->number == SYS_fdatasync)
         *result = gsy_disk_sync(file, descriptor, call->number == SYS_fdatasync);
     else if (!plain_file(file))

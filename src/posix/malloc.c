@@ -66,6 +66,9 @@ WITHIN_CALLER void release_block(void *memory) {
     if (gsy_drop_block) gsy_drop_block(memory);
     size_t size = memory && gsy_follows_blocks ? gsy_forget_block(memory) : 0;
     if (size && size <= LARGEST_WIPED) explicit_bzero(memory, size);
+    /* Workers inherit this heap. libc's note of a free block, in its first words, is left alone. */
+    size_t kept = 2 * sizeof(void *), room = gsy_follows_blocks ? 0 : malloc_usable_size(memory);
+    if (room > kept && room <= LARGEST_WIPED) explicit_bzero((char *)memory + kept, room - kept);
     __libc_free(memory);
 }
 
@@ -160,8 +163,8 @@ static bool refuses_block(void) { return must_fail("malloc"); }
 
 __attribute__((constructor)) static void attach_allocator(void) {
     static const gsy_heap_counter counter = {
-        refuses_block,      gsy_start_following,    gsy_stop_following,
-        gsy_followed_count, gsy_keep_block_frames,  gsy_begin_blocks,
-        gsy_forgive_blocks, gsy_ignore_pointers_in, gsy_find_lost_block};
+        refuses_block,          gsy_attribute_block,   gsy_start_following, gsy_stop_following,
+        gsy_followed_count,     gsy_keep_block_frames, gsy_begin_blocks,    gsy_forgive_blocks,
+        gsy_ignore_pointers_in, gsy_find_lost_block};
     gsy_count_heap_(&counter);
 }

@@ -118,7 +118,10 @@ size_t gsy_hash_for_cpp(const void *bytes, size_t size, size_t seed) {
     size_t slot = size == sizeof handle
                       ? gsy_slot_of_carrier(*(pthread_t *)memcpy(&handle, bytes, size))
                       : SIZE_MAX;
-    if (slot != SIZE_MAX) return gsy_hash(seed, slot);
+    /* A table of any usual size gives the first threads places of their own. */
+    enum { ALL_TABLE_SIZES = 1024 * 9 * 5 * 7 * 11 * 13, RANDOM_BITS = 38 };
+    if (slot != SIZE_MAX)
+        return (gsy_hash(seed, slot) >> (64 - RANDOM_BITS)) * ALL_TABLE_SIZES + slot;
     if (!original) {
         void *found = dlsym(RTLD_NEXT, "_ZSt11_Hash_bytesPKvmm");
         memcpy(&original, &found, sizeof found);

@@ -116,7 +116,8 @@ static long control_device(gsy_task *task) {
     if (borrowed < 0) return borrowed;
     if (request != FIONREAD && request != TIOCOUTQ) return gsy_ask_of_interface(task);
     if (!socket) return GSY_KERNEL_MAKES_IT;
-    int size = request == FIONREAD ? (int)gsy_readable_size(socket) : 0;
+    int size =
+        (int)(request == FIONREAD ? gsy_readable_size(socket) : gsy_unacknowledged_size(socket));
     return gsy_deposit(task, gsy_word_of(task, 2), &size, sizeof size);
 }
 

@@ -270,12 +270,26 @@ static long await_sync(gsy_task *task, gsy_file *file_or_null, uint64_t from, ui
     return as_disk_error(computer, error);
 }
 
+static bool is_only_a_path(int borrowed) {
+    return borrowed < 0 || GSY_KERNEL(SYS_fcntl, borrowed, F_GETFL) & O_PATH;
+}
+
+/* Pipes, sockets and the like have no sync. */
+static long sync_off_disk(int borrowed) {
+    struct stat status = {0};
+    GSY_KERNEL(SYS_fstat, borrowed, &status);
+    return S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) ? 0 : -EINVAL;
+}
+
 /* Another thread may close the descriptor meanwhile. */
 static long sync_file(gsy_task *task) {
     gsy_volume *volume = &task->computer->node->disk;
-    int borrowed = 0;
-    if (!task->has_waited) task->synced = file_of_call(task, 0, &borrowed);
-    if (!task->synced) return borrowed < 0 ? borrowed : 0;
+    if (!task->has_waited) {
+        int borrowed;
+        task->synced = file_of_call(task, 0, &borrowed);
+        if (is_only_a_path(borrowed)) return -EBADF;
+        if (!task->synced) return sync_off_disk(borrowed);
+    }
     long result = await_sync(task, task->synced, 0, UINT64_MAX);
     if (result) return result;
     gsy_sync_data(volume, task->synced, task->progress);
@@ -295,6 +309,12 @@ static long write_back(gsy_task *task) {
 
 static long sync_all(gsy_task *task) {
     gsy_volume *volume = &task->computer->node->disk;
+    if (task->call.number == SYS_syncfs && !task->has_waited) {
+        int borrowed;
+        const gsy_file *file = file_of_call(task, 0, &borrowed);
+        if (is_only_a_path(borrowed)) return -EBADF;
+        if (!file) return 0; /* it is of another file system */
+    }
     if (await_sync(task, NULL, 0, 0)) return GSY_TASK_IS_HELD;
     gsy_sync_volume(volume, task->progress);
     excuse_unseen_stores(task->computer, NULL);

@@ -1,5 +1,5 @@
-/* The addresses of Unix sockets. A node reaches only its own, so no service of the real system
- * hears from it. */
+/* The addresses and credentials of Unix sockets. A node reaches only its own, so no service of the
+ * real system hears from it. */
 #include "programs/files.h"
 #include "programs/network.h"
 
@@ -61,4 +61,45 @@ long gsy_send_to_local_address(gsy_task *task, const gsy_io_call *transfer) {
         call.arguments[5].value = size;
     }
     return gsy_perform(task, &call);
+}
+
+/* ---- Credentials. The kernel knows only real ids. */
+
+void gsy_show_credentials(const gsy_computer *computer, struct ucred *real) {
+    real->pid = gsy_id_of_real(computer, real->pid);
+    const gsy_task *task = gsy_task_with_id(computer, real->pid);
+    if (task) *real = (struct ucred){real->pid, gsy_user_of(task), gsy_group_of(task)};
+}
+
+/* Their address among a message's control messages, or 0. */
+static uintptr_t find_credentials(const gsy_task *task, const gsy_io_call *transfer,
+                                  struct ucred *found) {
+    struct msghdr header = {0};
+    struct cmsghdr control;
+    gsy_fetch(task, transfer->header, &header, sizeof header);
+    for (size_t at = 0; at + CMSG_LEN(sizeof *found) <= header.msg_controllen;
+         at += CMSG_ALIGN(control.cmsg_len)) {
+        uintptr_t place = (uintptr_t)header.msg_control + at;
+        if (gsy_fetch(task, place, &control, sizeof control) || control.cmsg_len < sizeof control ||
+            control.cmsg_len > header.msg_controllen)
+            break;
+        if (control.cmsg_level == SOL_SOCKET && control.cmsg_type == SCM_CREDENTIALS &&
+            !gsy_fetch(task, place + sizeof control, found, sizeof *found))
+            return place + sizeof control;
+    }
+    return 0;
+}
+
+long gsy_pass_credentials(gsy_task *task, const gsy_io_call *transfer, bool sends) {
+    struct ucred shown;
+    uintptr_t place = sends ? find_credentials(task, transfer, &shown) : 0;
+    const gsy_program *named = place ? gsy_program_with_id(task->computer, shown.pid) : NULL;
+    if (place) gsy_deposit(task, place, &(pid_t){named ? named->real : 0}, sizeof(pid_t));
+    long result = sends && transfer->address ? gsy_send_to_local_address(task, transfer)
+                                             : GSY_KERNEL_MAKES_IT;
+    if (result == GSY_KERNEL_MAKES_IT && (place || !sends)) result = gsy_perform(task, &task->call);
+    if (!sends && result >= 0 && (place = find_credentials(task, transfer, &shown)))
+        gsy_show_credentials(task->computer, &shown);
+    if (place) gsy_deposit(task, place, &shown, sizeof shown);
+    return result;
 }

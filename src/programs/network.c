@@ -10,6 +10,7 @@ enum {
     MOST_QUEUED_DATAGRAMS = 1 << 20
 };
 enum { WRITES_FOR_A_SPLIT = 4 };
+enum { RECEIVER_ROOM = GSY_WINDOW_SIZE / 2 }; /* unread bytes beyond it are still at their sender */
 
 static gsy_sim *sim_of(const gsy_socket *socket) { return socket->pollable.computer->sim; }
 
@@ -159,6 +160,50 @@ static void break_socket(gsy_socket *socket, int error) {
         retire_socket(socket);
 }
 
+static size_t size_of_fifo(gsy_fifo fifo) {
+    size_t size = 0;
+    for (const gsy_segment *segment = gsy_first_segment(fifo); segment;
+         segment = &segment->queued == fifo ? NULL : (const gsy_segment *)segment->queued.next)
+        size += segment->size - segment->used;
+    return size;
+}
+
+size_t gsy_unacknowledged_size(const gsy_socket *socket) {
+    if (!socket->is_stream || socket->state != GSY_CONNECTED) return 0;
+    return GSY_MAX(size_of_fifo(socket->outgoing),
+                   GSY_MAX(socket->unread, RECEIVER_ROOM) - RECEIVER_ROOM);
+}
+
+/* Keeps so many bytes of it, and returns the room that is left. */
+static size_t cut_fifo(gsy_sim *sim, gsy_fifo *fifo, size_t room) {
+    gsy_fifo kept = NULL;
+    while (*fifo && room) {
+        gsy_segment *segment = (gsy_segment *)gsy_fifo_pop(fifo);
+        segment->size = GSY_MIN(segment->size, segment->used + room);
+        room -= segment->size - segment->used;
+        gsy_fifo_push(&kept, &segment->queued);
+    }
+    empty_fifo(sim, fifo);
+    *fifo = kept;
+    return room;
+}
+
+/* A socket that resets its connection sends nothing again, nor what its peer had no room for. */
+static void send_reset(gsy_socket *socket) {
+    gsy_socket *peer = socket->peer;
+    const gsy_segment *first = gsy_first_segment(socket->outgoing);
+    if (first && first->kind == GSY_CARRIES && obstacle_for(socket, first))
+        empty_fifo(sim_of(socket), &socket->outgoing);
+    if (peer && peer->peer == socket && socket->unread > RECEIVER_ROOM) {
+        size_t room = cut_fifo(sim_of(socket), &peer->received, RECEIVER_ROOM);
+        cut_fifo(sim_of(socket), &socket->outgoing, room);
+        bool had_end = peer->has_received_end;
+        peer->has_received_end = false;
+        if (had_end) break_socket(peer, ECONNRESET);
+    }
+    send_signal_segment(socket, GSY_RESETS);
+}
+
 static void answer_asking(gsy_socket *from) {
     gsy_computer *computer = from->destination;
     gsy_socket *listener = gsy_receiver_at(computer, from->remote, true, from->local), *socket;
@@ -199,7 +244,7 @@ static bool deliver_segment(gsy_socket *from, gsy_segment *segment) {
         break_socket(to, ECONNRESET);
     } else if (to->is_closed || to->state == GSY_BROKEN || is_shut(to)) {
         trace_segment(from, from->destination, segment, GSY_SIM_DROP, GSY_SIM_BROKEN);
-        if (segment->kind != GSY_ENDS) send_signal_segment(to, GSY_RESETS);
+        if (segment->kind != GSY_ENDS) send_reset(to);
     } else if (segment->kind == GSY_ACCEPTS) {
         to->state = GSY_CONNECTED;
         gsy_make_writable(&to->pollable);
@@ -310,13 +355,8 @@ void gsy_consume(gsy_socket *socket, size_t size) {
 }
 
 size_t gsy_readable_size(const gsy_socket *socket) {
-    size_t size = 0;
-    for (const gsy_segment *segment = gsy_first_segment(socket->received); segment;
-         segment = (const gsy_segment *)segment->queued.next) {
-        size += segment->size - segment->used;
-        if (!socket->is_stream || &segment->queued == socket->received) break;
-    }
-    return size;
+    const gsy_segment *first = gsy_first_segment(socket->received);
+    return socket->is_stream || !first ? size_of_fifo(socket->received) : first->size - first->used;
 }
 
 /* ---- Closing */
@@ -330,7 +370,7 @@ static void unlist_socket(gsy_socket *socket) {
 static void abort_socket(gsy_socket *socket) {
     unlist_socket(socket);
     if (socket->is_stream && (socket->state == GSY_CONNECTING || socket->state == GSY_CONNECTED))
-        send_signal_segment(socket, GSY_RESETS);
+        send_reset(socket);
 }
 
 /* To close with bytes unread is to reset. */

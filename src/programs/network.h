@@ -110,6 +110,7 @@ void gsy_send_end(gsy_socket *socket);
 void gsy_send_datagram(gsy_socket *socket, gsy_address to, const char *bytes, size_t size);
 void gsy_consume(gsy_socket *socket, size_t size); /* of its first segment */
 size_t gsy_readable_size(const gsy_socket *socket);
+size_t gsy_unacknowledged_size(const gsy_socket *socket);
 void gsy_close_socket(gsy_socket *socket);
 void gsy_retire_if_spent(gsy_socket *socket); /* both ways have ended, and all is read */
 
@@ -130,6 +131,10 @@ int gsy_socket_flag(const gsy_socket *socket, int level, int name);
 uint64_t gsy_socket_timeout(const gsy_socket *socket, int name);
 uint64_t gsy_timeout_of_socket(const struct timeval *option);
 bool gsy_resets_at_close(const gsy_socket *socket);
+
+void gsy_show_credentials(const gsy_computer *computer, struct ucred *real);
+long gsy_pass_credentials(gsy_task *task, const gsy_io_call *transfer,
+                          bool sends); /* makes the call */
 
 long gsy_use_local_address(gsy_task *task); /* for bind or connect */
 long gsy_send_to_local_address(gsy_task *task, const gsy_io_call *transfer);

@@ -31,12 +31,20 @@ static long read_all_of_stream(gsy_task *task, const gsy_io_call *transfer) {
                                  timeout_of(transfer, SO_RCVTIMEO));
 }
 
+static long read_at_once(gsy_task *task, const gsy_io_call *transfer) {
+    int passes = 0;
+    if (transfer->control_size)
+        GSY_KERNEL(SYS_getsockopt, transfer->borrowed, SOL_SOCKET, SO_PASSCRED, &passes,
+                   &(socklen_t){sizeof passes});
+    return passes ? gsy_pass_credentials(task, transfer, false) : GSY_KERNEL_MAKES_IT;
+}
+
 long gsy_read_real(gsy_task *task, const gsy_io_call *transfer) {
-    if (!transfer->size || !gsy_is_blocking(transfer->borrowed, transfer->flags))
-        return GSY_KERNEL_MAKES_IT;
+    if (!transfer->size) return GSY_KERNEL_MAKES_IT;
+    if (!gsy_is_blocking(transfer->borrowed, transfer->flags)) return read_at_once(task, transfer);
     if (transfer->flags == MSG_WAITALL && !transfer->header && is_stream(transfer))
         return read_all_of_stream(task, transfer);
-    if (gsy_is_ready(transfer->borrowed, POLLIN)) return GSY_KERNEL_MAKES_IT;
+    if (gsy_is_ready(transfer->borrowed, POLLIN)) return read_at_once(task, transfer);
     return gsy_wait_for_borrowed(task, transfer->borrowed, POLLIN, 0,
                                  timeout_of(transfer, SO_RCVTIMEO));
 }
@@ -76,5 +84,6 @@ long gsy_write_real(gsy_task *task, const gsy_io_call *transfer) {
     if (is_blocking && !gsy_is_ready(transfer->borrowed, POLLOUT))
         return gsy_wait_for_borrowed(task, transfer->borrowed, POLLOUT, 0,
                                      timeout_of(transfer, SO_SNDTIMEO));
+    if (transfer->control_size) return gsy_pass_credentials(task, transfer, true);
     return transfer->address ? gsy_send_to_local_address(task, transfer) : GSY_KERNEL_MAKES_IT;
 }

@@ -82,16 +82,14 @@ static int value_by_default(gsy_socket *socket, int level, int name) {
 }
 
 static long tell_peer(gsy_task *task) {
-    struct ucred peer;
+    struct ucred peer = {0};
     socklen_t size = 0;
     long error = gsy_perform(task, &task->call);
-    if (error || gsy_fetch(task, gsy_word_of(task, 4), &size, sizeof size) || size < sizeof peer ||
-        gsy_fetch(task, gsy_word_of(task, 3), &peer, sizeof peer))
+    if (error || gsy_fetch(task, gsy_word_of(task, 4), &size, sizeof size) ||
+        gsy_fetch(task, gsy_word_of(task, 3), &peer, size = GSY_MIN(size, sizeof peer)))
         return error;
-    peer.pid = gsy_id_of_real(task->computer, peer.pid);
-    const gsy_task *other = gsy_task_with_id(task->computer, peer.pid);
-    if (other) peer = (struct ucred){peer.pid, gsy_user_of(other), gsy_group_of(other)};
-    return gsy_deposit(task, gsy_word_of(task, 3), &peer, sizeof peer);
+    gsy_show_credentials(task->computer, &peer);
+    return gsy_deposit(task, gsy_word_of(task, 3), &peer, size);
 }
 
 static long get_option(gsy_task *task) {

@@ -87,9 +87,10 @@ uint64_t gsy_fire_computer_timers(gsy_computer *computer) {
                                      ? timer->deadline_ns + count * timer->interval_ns
                                      : GSY_NO_DEADLINE;
             bool signals = timer->program && !is_signal_pending(timer);
+            /* Linux gives no new edge until a timerfd has been read. */
+            if (!timer->program && !timer->expirations) gsy_make_readable(&timer->pollable);
             timer->expirations = count + (signals ? 0 : timer->expirations);
             if (signals) signal_expiry(timer);
-            if (!timer->program) gsy_make_readable(&timer->pollable);
         }
         next_ns = GSY_MIN(next_ns, timer->deadline_ns);
     }

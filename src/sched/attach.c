@@ -420,6 +420,7 @@ gsy_layer gsy_schedule_layer = {
     .acquire = gsy_acquire_for_front,
     .is_locked = gsy_front_is_locked,
     .raise_deadlock = gsy_raise_front_deadlock,
+    .visit_idle_stacks = gsy_visit_idle_stacks,
     .halt = halt_scheduled,
     .excuse = gsy_excuse_stall,
     .shrink = gsy_shrink_schedule,

@@ -18,8 +18,10 @@ typedef struct {
     pid_t id;
     uint32_t ready, turn; /* see gsy_wake_carrier */
 
-    void *stack_pointer, *stack_top, *thread_pointer; /* fibers.c */
-    jmp_buf base;                                     /* real_threads.c */
+    void *stack_top; /* scheduled threads' frames lie below */
+
+    void *stack_pointer, *thread_pointer; /* fibers.c */
+    jmp_buf base;                         /* real_threads.c */
     bool restart;
 } gsy_carrier;
 

@@ -118,6 +118,11 @@ void *gsy_note_block(void *memory, gsy_block_request request) {
     return memory;
 }
 
+void *gsy_hand_out_block(void *memory, const void *caller) {
+    if (gsy_counted_heap && memory) gsy_counted_heap->attribute(memory, caller);
+    return memory;
+}
+
 void gsy_drop_block(const void *memory) {
     run_block *block = gsy_self ? GSY_TABLE_FIND(&run_heap.blocks, ~(uintptr_t)memory) : NULL;
     if (!block || block->release) return;

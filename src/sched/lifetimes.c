@@ -1,4 +1,5 @@
 /* Memory that is used after its life has ended. */
+#include "os/os.h"
 #include "sched/memory.h"
 
 #include "sched/order.h"
@@ -130,4 +131,16 @@ void gsy_check_memory(const gsy_event *event) {
     if (gsy_is_on_dead_stack(event))
         gsy_raise_error(GSY_THREADS_DEAD_STACK,
                         "a thread used a local variable of the test after the test had returned");
+}
+
+/* Threads that were stopped or abandoned still own what their stacks point to. */
+bool gsy_visit_idle_stacks(void (*visit)(const void *memory, size_t size)) {
+    if (gsy_this_run.result.spoiled) return false;
+    for (size_t i = 0; i < GSY_BACK_ENDS; i++)
+        for (size_t slot = 1; slot < GSY_THREADS_MAX && gsy_all_runs.carriers[i][slot]; slot++) {
+            const gsy_carrier *carrier = gsy_all_runs.carriers[i][slot];
+            size_t size = (uintptr_t)carrier->stack_top - bottom_of_stack(carrier);
+            visit((const char *)carrier->stack_top - size, size);
+        }
+    return gsy_thread_count(0) <= gsy_all_runs.own_threads;
 }

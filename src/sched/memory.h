@@ -27,6 +27,10 @@ void gsy_reach_free(void *memory, const void *site);
 void gsy_free_block(void *memory, gsy_deallocator *release); /* now, or later */
 void gsy_drop_block(const void *memory);                     /* which the caller is to free */
 
+/* Tells the leak checker who asked for a block, which it would take for the scheduler, or for
+ * whoever had it before. Returns the block. */
+void *gsy_hand_out_block(void *memory, const void *caller);
+
 void *gsy_heap_allocate(size_t size, bool is_zeroed);
 void *gsy_heap_resize(void *memory, size_t size, const void *site);
 size_t gsy_size_of_block(uintptr_t address); /* 0 if none is known to start there */

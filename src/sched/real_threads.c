@@ -4,6 +4,7 @@
 
 static void *carry_real_thread(void *argument) {
     gsy_carrier *carrier = argument;
+    carrier->stack_top = __builtin_frame_address(0);
     gsy_announce_carrier(carrier);
     gsy_await_carrier(&carrier->turn);
     gsy_join_trap();

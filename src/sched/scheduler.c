@@ -1,3 +1,4 @@
+#include "isolate/heap_counter.h"
 #include "os/os.h"
 #include "sched/descriptors.h"
 #include "sched/futex.h"
@@ -502,7 +503,8 @@ void gsy_retire_thread(gsy_thread *self) {
     remove_live_thread(self);
     self->ended = true;
     gsy_end_stack(self);
-    if (__asan_report_error && self != gsy_this_run.main) { /* or they would hide a leak */
+    /* Or they would hide a leak. */
+    if ((__asan_report_error || gsy_counted_heap) && self != gsy_this_run.main) {
         gsy_refresh_thread_locals();
         gsy_self = self;
     }

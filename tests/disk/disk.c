@@ -97,6 +97,12 @@ TEST(what_only_seems_to_sync_is_found_out) {
             "the byte is gone");
 }
 
+TEST(a_file_that_was_replaced_is_not_shown_by_its_old_name) {
+    enter_scratch();
+    assert_contains(judge(PROGRAMS "pages --no-db --seed 1 syncs_the_replaced_file").trace,
+                    "fsync (nameless)");
+}
+
 TEST(a_sync_saves_or_drops_its_own_dirty_pages) {
     enter_scratch();
     assert_passes(judge(PROGRAMS "pages --no-db --seed 1 --cases 1000 cache_model"));
@@ -236,6 +242,7 @@ int main(void) {
         cmocka_unit_test(only_a_store_makes_a_dropped_page_dirty_again),
         cmocka_unit_test(a_load_that_cannot_be_told_from_a_store_is_inconclusive),
         cmocka_unit_test(what_only_seems_to_sync_is_found_out),
+        cmocka_unit_test(a_file_that_was_replaced_is_not_shown_by_its_old_name),
         cmocka_unit_test(a_sync_saves_or_drops_its_own_dirty_pages),
         cmocka_unit_test(direct_transfers_must_be_aligned),
         cmocka_unit_test(a_flag_that_fcntl_sets_is_seen),

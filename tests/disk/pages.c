@@ -58,6 +58,11 @@ GSY_TEST(trusting) {
     GSY_CHECK(t, *restart_and_read(t, mapped) == 'x', "the byte is gone");
 }
 
+GSY_TEST(syncs_the_replaced_file) {
+    mapping mapped = map_new_file(t);
+    GSY_CHECK_EQ(t, close(creat("new", 0600)) | rename("new", "file") | fsync(mapped.file), 1);
+}
+
 /* ---- A load leaves a dropped page clean, and any store dirties it, whatever the mapping has met
  */
 

@@ -133,6 +133,22 @@ TEST(allocations_fail_under_the_scheduler) {
                     "`allocation` never fired");
 }
 
+TEST(the_stack_of_an_ended_thread_hides_no_leak) {
+    const char *const ways[] = {"", "--isolate", "--isolate --real-threads"};
+    if (gsy_has_sanitizer() || strstr(program, "asan")) skip();
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        verdict run = judge(
+            BUILD_DIR
+            "/tests/fault_threads --seed 3 --no-db --cases 100 --shrink-time 0.1 forgetful %s",
+            ways[i]);
+        assert_string_equal(run.kind, "leak");
+        assert_contains(run.message, "at make_job");
+    }
+    finished both = shell(BUILD_DIR "/tests/fault_threads --seed 3 --no-db --cases 100 --isolate "
+                                    "--shrink-time 0.1 locked_for_good forgetful");
+    assert_contains(both.out, "FAIL forgetful: memory leaked");
+}
+
 TEST(a_sweep_goes_on_to_other_schedules) {
     for (int seed = 1; seed <= 5; seed++)
         assert_string_equal(
@@ -171,6 +187,7 @@ int main(void) {
         cmocka_unit_test(a_model_has_faults_only_in_its_real_calls),
         cmocka_unit_test(a_simulation_has_faults_only_in_its_nodes_and_forgives_a_crashed_write),
         cmocka_unit_test(allocations_fail_under_the_scheduler),
+        cmocka_unit_test(the_stack_of_an_ended_thread_hides_no_leak),
         cmocka_unit_test(a_sweep_goes_on_to_other_schedules),
         cmocka_unit_test(a_fault_between_two_preemptions_leaves_one_schedule),
     };

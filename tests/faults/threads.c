@@ -26,6 +26,28 @@ GSY_TEST(locked_for_good, .scheduled = true) {
         pthread_join(threads[i], NULL);
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): they leak on purpose */
+static void *forget_a_job(void *job) {
+    sched_yield();
+    if (*(int *)job != 7) free(job);
+    return NULL;
+}
+
+static __attribute__((noinline)) int *make_job(gsy_case *t) {
+    int *job = malloc(sizeof *job);
+    *job = (int)gsy_int(t, "job", 0, 9);
+    return job;
+}
+
+GSY_TEST(forgetful, .scheduled = true) {
+    pthread_t thread;
+    void *volatile earlier = malloc(sizeof(int));
+    free(earlier);
+    pthread_create(&thread, NULL, forget_a_job, make_job(t));
+    pthread_join(thread, NULL);
+}
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
+
 static void *count_after_fault(void *count) {
     if (gsy_fault("point"))
         ++*(int *)count;

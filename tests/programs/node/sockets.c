@@ -7,6 +7,7 @@
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/sendfile.h>
+#include <sys/timerfd.h>
 #include <sys/un.h>
 
 #define HERE "127.0.0.1"
@@ -408,4 +409,56 @@ MODE(as_on_linux, time_of_arrival) {
 
 MODE(special, low_water_mark) {
     setsockopt(socket(AF_INET, SOCK_STREAM, 0), SOL_SOCKET, SO_RCVLOWAT, &(int){4}, sizeof(int));
+}
+
+MODE(as_on_linux, a_reset_loses_what_the_peer_had_no_room_for) {
+    for (int is_late = 0; is_late < 2; is_late++) {
+        int ends[2], queued = 0;
+        long written = 0, taken = 0, size;
+        connect_pair(ends);
+        if (!is_late) EXPECT(write(ends[1], "?", 1), 1);
+        while ((size = send(ends[0], sent, LARGE, MSG_DONTWAIT)) > 0)
+            written += size;
+        HOLDS(!ioctl(ends[0], TIOCOUTQ, &queued) && queued > 0);
+        close(ends[0]);
+        if (is_late) EXPECT(write(ends[1], "?", 1), 1);
+        nap(5);
+        while ((size = read(ends[1], got, LARGE)) > 0)
+            taken += size;
+        HOLDS(taken > 0 && taken < written && size < 0 && errno == ECONNRESET);
+    }
+}
+
+MODE(as_on_linux, passed_credentials) {
+    int ends[2];
+    _Alignas(struct cmsghdr) char room[CMSG_SPACE(sizeof(struct ucred))];
+    struct msghdr message = {NULL, 0, &(struct iovec){got, 1}, 1, room, sizeof room, 0};
+    EXPECT(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends), 0);
+    EXPECT(setsockopt(ends[1], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)), 0);
+    EXPECT(write(ends[0], "a", 1), 1);
+    for (int round = 0; round < 2; round++) {
+        struct ucred told;
+        EXPECT(recvmsg(ends[1], &message, 0), 1);
+        EXPECT(sendmsg(ends[0], &message, 0), 1);
+        memcpy(&told, room + CMSG_LEN(0), sizeof told);
+        EXPECT(told.pid, getpid());
+    }
+}
+
+MODE(as_on_linux, an_unread_timer_gives_one_edge) {
+    int poller = epoll_create1(0), timer = timerfd_create(CLOCK_MONOTONIC, 0);
+    struct epoll_event event = {EPOLLIN | EPOLLET, {0}};
+    EXPECT(epoll_ctl(poller, EPOLL_CTL_ADD, timer, &event), 0);
+    EXPECT(timerfd_settime(timer, 0, &(struct itimerspec){{0, 1000000}, {0, 1000000}}, NULL), 0);
+    EXPECT(epoll_wait(poller, &event, 1, -1), 1);
+    EXPECT(epoll_wait(poller, &event, 1, 10), 0);
+    EXPECT(read(timer, got, 8), 8);
+    EXPECT(epoll_wait(poller, &event, 1, -1), 1);
+}
+
+MODE(as_on_linux, what_cannot_be_synced) {
+    int folder = open(".", O_PATH);
+    EXPECT(fsync(folder), -EBADF);
+    EXPECT(syncfs(folder), -EBADF);
+    EXPECT(fdatasync(socket(AF_INET, SOCK_STREAM, 0)), -EINVAL);
 }
