@@ -141,7 +141,11 @@ static void search_for_leaks(const gsy_supervisor *work, bool is_last) {
                                                     : has_counted_leak(work, is_last);
     leak_watch.unchecked = 0;
     leak_watch.has_run = false;
-    if (!leaks) work->channel->leakless_until = work->channel->index + work->channel->job.stride;
+    /* An ended thread's stack may hide this case's leak until a later case has overwritten it. */
+    bool may_hide = leak_watch.finder == BY_COUNTED_HEAP && gsy_may_have_threads() &&
+                    heap_balance() > leak_watch.balance;
+    if (!leaks && !may_hide)
+        work->channel->leakless_until = work->channel->index + work->channel->job.stride;
     if (!leaks || !gsy_fail_after_case(work->t, GSY_FAILED_LEAK, "memory leaked")) return;
     if (leak_watch.finder != BY_COUNTED_HEAP) return;
     record->frame_count = (uint32_t)leak_watch.block.frame_count;

@@ -68,7 +68,8 @@ WITHIN_CALLER void release_block(void *memory) {
     if (size && size <= LARGEST_WIPED) explicit_bzero(memory, size);
     /* Workers inherit this heap. libc's note of a free block, in its first words, is left alone. */
     size_t kept = 2 * sizeof(void *), room = gsy_follows_blocks ? 0 : malloc_usable_size(memory);
-    if (room > kept && room <= LARGEST_WIPED) explicit_bzero((char *)memory + kept, room - kept);
+    if (memory && room > kept && room <= LARGEST_WIPED)
+        explicit_bzero((char *)memory + kept, room - kept);
     __libc_free(memory);
 }
 

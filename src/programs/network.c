@@ -177,8 +177,8 @@ size_t gsy_unacknowledged_size(const gsy_socket *socket) {
 /* Keeps so many bytes of it, and returns the room that is left. */
 static size_t cut_fifo(gsy_sim *sim, gsy_fifo *fifo, size_t room) {
     gsy_fifo kept = NULL;
-    while (*fifo && room) {
-        gsy_segment *segment = (gsy_segment *)gsy_fifo_pop(fifo);
+    for (gsy_segment *segment; room && (segment = gsy_first_segment(*fifo));) {
+        gsy_fifo_pop(fifo);
         segment->size = GSY_MIN(segment->size, segment->used + room);
         room -= segment->size - segment->used;
         gsy_fifo_push(&kept, &segment->queued);

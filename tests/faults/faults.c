@@ -144,6 +144,12 @@ TEST(the_stack_of_an_ended_thread_hides_no_leak) {
         assert_string_equal(run.kind, "leak");
         assert_contains(run.message, "at make_job");
     }
+    for (int seed = 1; seed <= 4; seed++)
+        assert_string_equal(
+            judge(BUILD_DIR "/tests/fault_threads --seed %d --no-db --cases 40 forgetful_freely",
+                  seed)
+                .kind,
+            "leak");
     finished both = shell(BUILD_DIR "/tests/fault_threads --seed 3 --no-db --cases 100 --isolate "
                                     "--shrink-time 0.1 locked_for_good forgetful");
     assert_contains(both.out, "FAIL forgetful: memory leaked");

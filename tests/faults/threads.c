@@ -39,13 +39,16 @@ static __attribute__((noinline)) int *make_job(gsy_case *t) {
     return job;
 }
 
-GSY_TEST(forgetful, .scheduled = true) {
+static void run_job(gsy_case *t) {
     pthread_t thread;
     void *volatile earlier = malloc(sizeof(int));
     free(earlier);
     pthread_create(&thread, NULL, forget_a_job, make_job(t));
     pthread_join(thread, NULL);
 }
+
+GSY_TEST(forgetful, .scheduled = true) { run_job(t); }
+GSY_TEST(forgetful_freely) { run_job(t); }
 /* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 static void *count_after_fault(void *count) {
