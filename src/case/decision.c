@@ -5,11 +5,15 @@
 
 #include <string.h>
 
-size_t gsy_write_decision(gsy_node *to, const gsy_decision_kind *kind, uint32_t label,
-                          gsy_decision decision) {
-    const uint64_t values[] = {decision.thread, decision.step, decision.point, decision.outcome};
+static gsy_node list_of_decisions(uint32_t label) {
+    return (gsy_node){0, 0, UINT64_MAX, label, 0, GSY_NODE_LIST, GSY_FLAG_DECISIONS};
+}
+
+static inline size_t write_decided_item(gsy_node *to, const gsy_decision_kind *kind,
+                                        const gsy_decision *decision) {
+    const uint64_t values[] = {decision->thread, decision->step, decision->point,
+                               decision->outcome};
     size_t length = 0;
-    to[length++] = (gsy_node){0, 0, UINT64_MAX, label, 0, GSY_NODE_LIST, GSY_FLAG_DECISIONS};
     to[length++] = (gsy_node){.depth = 1, .kind = GSY_NODE_ITEM};
     for (size_t i = 0; i < GSY_DECISION_COLUMNS; i++)
         if (kind->columns[i])
@@ -17,20 +21,26 @@ size_t gsy_write_decision(gsy_node *to, const gsy_decision_kind *kind, uint32_t 
     return length;
 }
 
+size_t gsy_write_decision(gsy_node *to, const gsy_decision_kind *kind, uint32_t label,
+                          gsy_decision decision) {
+    *to = list_of_decisions(label);
+    return 1 + write_decided_item(to + 1, kind, &decision);
+}
+
 void gsy_record_decision(gsy_case *t, const gsy_decision_kind *kind, gsy_decision decision) {
-    gsy_node nodes[2 + GSY_DECISION_COLUMNS];
-    size_t used = t->record.decision_nodes, skipped = used && t->last_decided == kind;
-    size_t length =
-        gsy_write_decision(nodes, kind, skipped ? 0 : gsy_intern(t, kind->label), decision);
-    for (size_t i = 0, at = 2; !gsy_searching(t) && i < GSY_DECISION_COLUMNS; i++)
-        if (kind->columns[i]) nodes[at++].label = gsy_intern(t, kind->columns[i]);
-    if (used + length > t->capacity.decisions)
+    size_t used = t->record.decision_nodes;
+    if (used + 2 + GSY_DECISION_COLUMNS > t->capacity.decisions)
         gsy_misuse(t,
                    "a case passed the limit of about %zu decisions: faults that fire, changes that "
                    "the disk loses and switches of threads; make cases shorter",
                    t->capacity.decisions / (1 + GSY_DECISION_COLUMNS));
-    memcpy(t->decisions + used, nodes + skipped, (length - skipped) * sizeof *nodes);
-    t->record.decision_nodes += (uint32_t)(length - skipped);
+    if (!used || t->last_decided != kind)
+        t->decisions[used++] = list_of_decisions(gsy_intern(t, kind->label));
+    gsy_node *column = &t->decisions[used + 1];
+    used += write_decided_item(column - 1, kind, &decision);
+    for (size_t i = 0; !gsy_searching(t) && i < GSY_DECISION_COLUMNS; i++)
+        if (kind->columns[i]) column++->label = gsy_intern(t, kind->columns[i]);
+    t->record.decision_nodes = (uint32_t)used;
     t->last_decided = kind;
 }
 

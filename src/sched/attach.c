@@ -57,18 +57,18 @@ static struct {
 
 /* ---- What the scheduler calls */
 
-static gsy_decision decision_of(gsy_departure departure) {
-    return (gsy_decision){departure.thread, departure.command, departure.point, departure.target};
+static gsy_decision decision_of(const gsy_departure *made) {
+    return (gsy_decision){made->thread, made->command, made->point, made->target};
 }
 
-static void write_departure(void *t, gsy_departure departure) {
+static void write_departure(void *t, const gsy_departure *departure) {
     gsy_record_decision(t, &gsy_schedule_decisions, decision_of(departure));
 }
 
 static void write_weakness(void *context, const gsy_weakness *weakness) {
     gsy_case *t = context;
     if (t->tracing) gsy_trace_weakness(t, weakness);
-    gsy_record_decision(t, &gsy_weak_decisions, decision_of(weakness->departure));
+    gsy_record_decision(t, &gsy_weak_decisions, decision_of(&weakness->departure));
 }
 
 /* Notes and failures belong to the step of whichever thread is running. */

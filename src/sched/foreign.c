@@ -70,6 +70,16 @@ void (*gsy_exit_hook)(void);
 static GSY_TABLE(code_finding) code_findings = {
     .table = {.allocate = gsy_map_table, .release = gsy_unmap_table}};
 
+enum { RECENT_STRETCHES = 1024 };
+
+typedef struct {
+    const void *start, *goal;
+    uint32_t announced;
+    uint8_t finding;
+} recent_stretch;
+
+static recent_stretch recent_stretches[RECENT_STRETCHES];
+
 typedef struct {
     GSY_KEYED; /* by its slot */
     const char *name;
@@ -326,7 +336,7 @@ static void meet_foreign_code(gsy_view *view, uint8_t finding) {
 }
 
 /* Keys of callees are plain addresses, which have no top bit. */
-static inline uint8_t finding_up_to(const gsy_view *view, const void *goal) {
+static __attribute__((noinline)) uint8_t look_up_stretch(const gsy_view *view, const void *goal) {
     uint64_t key =
         ((uintptr_t)view->last_site * 0x9e3779b97f4a7c15U + view->announced) * 0xbf58476d1ce4e5b9U +
         (uintptr_t)goal;
@@ -337,13 +347,23 @@ static inline uint8_t finding_up_to(const gsy_view *view, const void *goal) {
     return finding;
 }
 
+/* Every point asks, so the latest stretches are kept where no hash is needed to find them. */
+static inline uint8_t finding_up_to(const gsy_view *view, const void *goal) {
+    recent_stretch *recent = &recent_stretches[(uintptr_t)view->last_site % RECENT_STRETCHES];
+    if (GSY_UNLIKELY(recent->start != view->last_site || recent->goal != goal ||
+                     recent->announced != view->announced))
+        *recent =
+            (recent_stretch){view->last_site, goal, view->announced, look_up_stretch(view, goal)};
+    return recent->finding;
+}
+
 bool gsy_is_instrumented_call(gsy_thread *self, const void *site) {
     return self->view.last_site &&
            !(finding_up_to(&self->view, site) & (STRETCH_FOREIGN | STRETCH_TO_RUNTIME));
 }
 
 /* Returns the finding. */
-static inline uint8_t cross_to(gsy_view *view, const void *goal) {
+static inline __attribute__((always_inline)) uint8_t cross_to(gsy_view *view, const void *goal) {
     uint8_t finding = finding_up_to(view, goal);
     if (GSY_UNLIKELY(finding & STRETCH_FOREIGN || view->is_in_library))
         meet_foreign_code(view, finding);

@@ -109,7 +109,7 @@ typedef struct {
     void (*body)(void *context);
     void *context;
     /* These are called on whichever thread is running. All but `failed` may be NULL. */
-    void (*departed)(void *context, gsy_departure departure);
+    void (*departed)(void *context, const gsy_departure *departure);
     /* After the operation's step. If this is NULL, each goes the usual way. */
     void (*weakened)(void *context, const gsy_weakness *weakness);
     void (*raced)(void *context, const gsy_race *race); /* if this returns, the run goes on */

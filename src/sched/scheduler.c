@@ -189,7 +189,7 @@ static void record_departure(const gsy_thread_choice *decision, const gsy_thread
     gsy_this_run.result.preemptions += decision->reason == GSY_SWITCH_PREEMPTED;
     gsy_departure departure = gsy_departure_to(self, chosen->number);
     if (gsy_this_run.schedule->departed)
-        gsy_this_run.schedule->departed(gsy_this_run.schedule->context, departure);
+        gsy_this_run.schedule->departed(gsy_this_run.schedule->context, &departure);
 }
 
 /* Whether it would be a refusal for the thread to go on. */

@@ -76,12 +76,8 @@ void gsy_witness(const gsy_thread *self, gsy_past_store *store) {
     store->witnesses[store->witness_count - 1].time = is_full ? 0 : gsy_order_of_run.now;
 }
 
-gsy_vector *gsy_release_head_of(const gsy_thread *self, gsy_place_history *history) {
-    gsy_release_head *head = history->heads;
-    while (head && head->lane != self->view.lane)
-        head = head->next;
-    if (head) return &head->clock;
-    head = gsy_take_scratch(&gsy_order_of_run.of_memory, sizeof *head);
+gsy_vector *gsy_add_release_head(const gsy_thread *self, gsy_place_history *history) {
+    gsy_release_head *head = gsy_take_scratch(&gsy_order_of_run.of_memory, sizeof *head);
     *head = (gsy_release_head){.next = history->heads, .lane = self->view.lane};
     history->heads = head;
     return &head->clock;

@@ -63,7 +63,13 @@ gsy_place_history *gsy_history_of(gsy_thread *self, const void *word,
                                   uint32_t size); /* never empty */
 gsy_past_store *gsy_new_store(void);
 void gsy_witness(const gsy_thread *self, gsy_past_store *store);
-gsy_vector *gsy_release_head_of(const gsy_thread *self, gsy_place_history *history);
+gsy_vector *gsy_add_release_head(const gsy_thread *self, gsy_place_history *history);
+
+static inline gsy_vector *gsy_release_head_of(const gsy_thread *self, gsy_place_history *history) {
+    for (gsy_release_head *head = history->heads; head; head = head->next)
+        if (head->lane == self->view.lane) return &head->clock;
+    return gsy_add_release_head(self, history);
+}
 
 static inline bool gsy_has_seen(const gsy_thread *self, const gsy_past_store *store) {
     if (store->witnesses[0].time <= gsy_order_of_run.floor) return true;

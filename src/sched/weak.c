@@ -192,8 +192,8 @@ void gsy_find_weak_link(gsy_race *race, uint32_t earlier_time) {
 
 /* ---- Carrying it out */
 
-static inline void read_store(gsy_thread *self, const gsy_atomic *atomic, gsy_past_store *store,
-                              int order) {
+static inline __attribute__((always_inline)) void
+read_store(gsy_thread *self, const gsy_atomic *atomic, gsy_past_store *store, int order) {
     gsy_view *view = &self->view;
     uint32_t lane = store->witnesses[0].lane, time = store->witnesses[0].time;
     weak.has_weak_reads |= time && lane != view->lane &&

@@ -48,8 +48,8 @@ void run_together(scenario *const *functions) {
 
 static void call_body(void *unused GSY_UNUSED_) { current_body(); }
 
-static void on_departure(void *unused GSY_UNUSED_, gsy_departure departure) {
-    departures[departure_count++] = departure;
+static void on_departure(void *unused GSY_UNUSED_, const gsy_departure *departure) {
+    departures[departure_count++] = *departure;
 }
 
 static void on_step(void *unused GSY_UNUSED_, const gsy_moment *moment, gsy_wake wake) {
