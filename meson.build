@@ -39,7 +39,8 @@ if compiler.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
     'compile_args': ['-specs=' + data / 'gcc.specs', '@' + data / 'clang.flags',
       '@' + data / 'sanitize.flags', '-fno-builtin', '-fno-lto', '-fno-jump-tables', '-U_FORTIFY_SOURCE',
       '-include' + data / 'instrumented.h', '-I' + data / 'include'],
-    'link_args': '-Wl,--undefined=gsy_scheduler_linked',
+    'link_args': ['-Wl,--undefined=gsy_scheduler_linked',
+      '-Wl,--dynamic-list=' + data / 'exports.list'],
   }}
   anchor = '-Wl,--undefined=gsy_posix_linked'
   if host_machine.cpu_family() == 'x86_64'

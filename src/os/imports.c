@@ -49,7 +49,7 @@ static void visit_import_table(const struct dl_phdr_info *module, int64_t table_
         const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(table[i].r_info)];
         if (!symbol->st_name) continue;
         visit->visit(&(gsy_import){names + symbol->st_name, module->dlpi_addr + table[i].r_offset,
-                                   module->dlpi_addr, table_tag == DT_JMPREL,
+                                   module->dlpi_addr, symbol->st_size, table_tag == DT_JMPREL,
                                    is_sealed_import(module, table[i].r_offset),
                                    symbol->st_shndx != SHN_UNDEF},
                      visit->data);

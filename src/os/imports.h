@@ -7,6 +7,7 @@
 typedef struct {
     const char *name;
     uintptr_t slot, module_bias;
+    size_t size;     /* of what it names, if the module defines that */
     bool is_call;    /* it serves calls alone, and not the taking of an address */
     bool is_sealed;  /* the loader has made its page read-only */
     bool is_defined; /* by the module itself */

@@ -32,17 +32,23 @@ static void *look_up_original(const char *name) {
     return found ? found : dlsym(RTLD_NEXT, name);
 }
 
-gsy_any_function gsy_find_original(gsy_any_function *cache, const char *name) {
-    gsy_any_function function = __atomic_load_n(cache, __ATOMIC_RELAXED);
-    if (GSY_LIKELY(function)) return function;
+static gsy_any_function try_to_find_original(gsy_original *original) {
     union {
         void *object;
         gsy_any_function function;
-    } found = {look_up_original(name)};
-    if (!found.object) {
-        fprintf(stderr, "gainsay: cannot find %s; gainsay-sched needs a shared libc\n", name);
-        _exit(2);
-    }
-    __atomic_store_n(cache, found.function, __ATOMIC_RELAXED);
+    } found = {look_up_original(original->name)};
+    __atomic_store_n(&original->function, found.function, __ATOMIC_RELAXED);
     return found.function;
+}
+
+gsy_any_function gsy_find_original(gsy_original *original) {
+    gsy_any_function function = __atomic_load_n(&original->function, __ATOMIC_RELAXED);
+    if (GSY_LIKELY(function) || (function = try_to_find_original(original))) return function;
+    fprintf(stderr, "gainsay: cannot find %s; gainsay-sched needs a shared libc\n", original->name);
+    _exit(2);
+}
+
+void gsy_find_originals(gsy_original *start, const gsy_original *end) {
+    for (; start < end; start++)
+        if (!__atomic_load_n(&start->function, __ATOMIC_RELAXED)) try_to_find_original(start);
 }

@@ -5,12 +5,23 @@
 #include "base/base.h"
 
 typedef void (*gsy_any_function)(void);
-gsy_any_function gsy_find_original(gsy_any_function *cache, const char *name);
+
+typedef struct {
+    gsy_any_function function; /* NULL until it is found */
+    const char *name;
+} gsy_original;
+
+gsy_any_function gsy_find_original(gsy_original *original);
 #define GSY_ORIGINAL(name)                                             \
     (__extension__({                                                   \
-        static gsy_any_function gsy_original_;                         \
-        (__typeof__(&(name)))gsy_find_original(&gsy_original_, #name); \
+        static gsy_original gsy_original_                              \
+            __attribute__((section("gsy_originals"))) = {NULL, #name}; \
+        (__typeof__(&(name)))gsy_find_original(&gsy_original_);        \
     }))
+
+/* Finding one takes the loader's lock. This finds those of a section ahead of their use, and passes
+ * over any that libc lacks. */
+void gsy_find_originals(gsy_original *start, const gsy_original *end);
 
 /* AddressSanitizer's, and NULL in a program without it.
  * NOLINTBEGIN(bugprone-reserved-identifier) */

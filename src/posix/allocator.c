@@ -168,6 +168,7 @@ static void follow_import(const gsy_import *import, void *list) {
     for (const followed_function *function = list; function->name; function++) {
         if (*import->name != *function->name || strcmp(import->name, function->name) != 0) continue;
         const void *slot = (const void *)import->slot; // NOLINT(performance-no-int-to-ptr): ELF's
+        if (memcmp(slot, &function->follower, sizeof(void *)) == 0) continue;
         if (import->is_call || memcmp(slot, function->original, sizeof(void *)) == 0)
             gsy_write_import(import->slot, import->is_sealed, (uintptr_t)function->follower);
     }
@@ -183,6 +184,11 @@ static void follow_functions(const followed_function *list) {
         memcpy(list[count].original, &original, sizeof original);
     }
     gsy_visit_imports(follow_import, (void *)list);
+}
+
+void gsy_follow_later_allocations(void) {
+    if (followed.mmap) gsy_visit_imports(follow_import, (void *)mapping_functions);
+    if (followed.malloc) gsy_visit_imports(follow_import, (void *)heap_functions);
 }
 
 /* malloc.c calls this too. */

@@ -58,6 +58,15 @@ static inline int gsy_as_errno(int error) {
     return error ? -1 : 0;
 }
 
+/* ---- allocator.c */
+
+void gsy_follow_later_allocations(void); /* of modules that were loaded after the program */
+
+/* ---- threads.c */
+
+size_t gsy_hash_for_cpp(const void *bytes, size_t size,
+                        size_t seed) __asm__("_ZSt11_Hash_bytesPKvmm");
+
 /* ---- time.c. Each gives GSY_BAD_DEADLINE for an invalid clock or time. */
 
 uint64_t gsy_deadline_at(clockid_t clock, const struct timespec *time);

@@ -110,9 +110,8 @@ static size_t hash_alone(const void *bytes, size_t size, size_t seed) {
 /* libstdc++ hashes a thread's id with this, as in std::barrier. The id is an address, and a
  * schedule must not depend on one. Where that library is static, this may be the only definition.
  */
-__attribute__((weak)) GSY_STAND_IN size_t
-gsy_hash_for_cpp(const void *bytes, size_t size, size_t seed) __asm__("_ZSt11_Hash_bytesPKvmm");
-size_t gsy_hash_for_cpp(const void *bytes, size_t size, size_t seed) {
+__attribute__((weak)) GSY_STAND_IN size_t gsy_hash_for_cpp(const void *bytes, size_t size,
+                                                           size_t seed) {
     static __typeof__(gsy_hash_for_cpp) *original;
     pthread_t handle;
     size_t slot = size == sizeof handle

@@ -6,8 +6,8 @@ if(NOT GAINSAY_HAVE_GLIBC)
 endif()
 
 set(data ${CMAKE_INSTALL_DATADIR}/gainsay)
-install(FILES clang.flags compares.h declared_renames.h gcc.specs instrumented.h renames.h
-  sanitize.flags DESTINATION ${data})
+install(FILES clang.flags compares.h declared_renames.h exports.list gcc.specs instrumented.h
+  renames.h sanitize.flags DESTINATION ${data})
 install(DIRECTORY include DESTINATION ${data})
 
 # The flags of pkg-config must suit both compilers, and may share a command with linking, where
@@ -31,7 +31,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c ../posix/*.c)
 list(FILTER sources EXCLUDE REGEX "/posix/(malloc|coverage|detour.*|disk.*)[.]c$")
 gainsay_library(gainsay-sched STATIC SOURCES ${sources} LIBRARIES gainsay
   DESCRIPTION "A controlled thread scheduler for gainsay"
-  PC_REQUIRES gainsay PC_CFLAGS "${cflags}" PC_LIBS "${anchor}")
+  PC_REQUIRES gainsay PC_CFLAGS "${cflags}" PC_LIBS "-Wl,--dynamic-list=${installed}/exports.list ${anchor}")
 
 set(is_gcc $<OR:$<COMPILE_LANG_AND_ID:C,GNU>,$<COMPILE_LANG_AND_ID:CXX,GNU>>)
 set(is_c_of_11 $<AND:$<COMPILE_LANG_AND_ID:C,GNU>,$<VERSION_GREATER_EQUAL:$<C_COMPILER_VERSION>,11>>)
@@ -45,4 +45,4 @@ target_compile_options(gainsay-sched INTERFACE -fno-sanitize=address -fsanitize=
   $<${is_gcc}:-Wno-tsan>
   $<$<OR:${is_c_of_11},${is_cxx_of_11}>:--param=tsan-distinguish-volatile=1>
   $<${is_clang}:@${folder}/clang.flags> -include${folder}/instrumented.h -I${folder}/include)
-target_link_options(gainsay-sched INTERFACE ${anchor})
+target_link_options(gainsay-sched INTERFACE ${anchor} -Wl,--dynamic-list=${folder}/exports.list)

@@ -3,7 +3,7 @@
 #include "sched/attach.h"
 
 #include "case/tally.h"
-#include "sched/state.h"
+#include "sched/order.h"
 #include "sched/trace_names.h"
 
 #include <fnmatch.h>
@@ -57,13 +57,15 @@ void gsy_validate_allowed_races(gsy_test *test) {
     gsy_variables_of(&modules_with_races, ""); /* once, for all workers */
 }
 
+void gsy_forget_allowed_addresses(void) { GSY_TABLE_CLEAR(&allowed.addresses); }
+
 void gsy_prepare_allowed_races(gsy_case *t) {
     const char *text = t->test->options.allow_races;
     if (allowed.epoch == t->epoch) return;
     allowed.epoch = t->epoch;
     while (allowed.count)
         free(allowed.names[--allowed.count]);
-    GSY_TABLE_CLEAR(&allowed.addresses);
+    gsy_forget_allowed_addresses();
     allowed.is_everything = text && allows_everything(text);
     if (!text || allowed.is_everything) return;
     for (size_t length; allowed.count < MOST_ALLOWED_NAMES && (length = find_allowed_name(&text));

@@ -4,26 +4,10 @@
  * either, the thread may have synchronised. So it may if no path is found.
  *
  * The language's runtime is known to the scheduler, and is not read. */
-#include "os/imports.h"
-#include "os/instruction.h"
+#include "sched/callees.h"
 #include "sched/order.h"
 
-#include <dlfcn.h>
-#include <fnmatch.h>
-
 enum { SCANNED_PATHS = 128, SCANNED_INSTRUCTIONS = 4000, SCANNED_CALLS = 4 };
-
-typedef enum {
-    CALLEE_UNKNOWN,
-    CALLEE_HARMLESS,
-    CALLEE_LOADING, /* and otherwise harmless */
-    CALLEE_ENDLESS, /* it does not return, so what follows its call is no path */
-    CALLEE_FOREIGN,
-    CALLEE_ASSEMBLY,     /* foreign too: a static function with a locked instruction */
-    CALLEE_INSTRUMENTED, /* it calls a hook before it does anything else */
-    CALLEE_HOOK,
-    CALLEE_EXIT_HOOK,
-} callee_kind;
 
 enum {
     STRETCH_KNOWN = 1,
@@ -37,7 +21,7 @@ enum {
 
 typedef struct {
     GSY_KEYED;
-    uint8_t finding; /* a callee_kind, or STRETCH_ bits */
+    uint8_t finding; /* a gsy_callee_kind, or STRETCH_ bits */
 } code_finding;
 
 typedef struct {
@@ -80,80 +64,14 @@ typedef struct {
 
 static recent_stretch recent_stretches[RECENT_STRETCHES];
 
-typedef struct {
-    GSY_KEYED; /* by its slot */
-    const char *name;
-} import_name;
-
-static GSY_TABLE(import_name) import_names = {
-    .table = {.allocate = gsy_map_table, .release = gsy_unmap_table}};
+void gsy_forget_code(void) {
+    GSY_TABLE_CLEAR(&code_findings);
+    gsy_forget_imports();
+    memset(recent_stretches, 0, sizeof recent_stretches);
+}
 
 static bool lies_between(const uint8_t *code, const uint8_t *start, const uint8_t *end) {
     return (uintptr_t)start <= (uintptr_t)code && (uintptr_t)code < (uintptr_t)end;
-}
-
-/* ---- Whose code it is */
-
-static bool is_runtime_code(const void *code) {
-    gsy_module module;
-    return gsy_find_module((uintptr_t)code, NULL, &module) &&
-           (gsy_is_runtime_module(&module) || strstr(module.path, "libgainsay"));
-}
-
-/* The C++ runtime counts references to exceptions and, in libc++, to shared objects. */
-static callee_kind kind_of_runtime_function(const char *name) {
-    static const struct {
-        const char *pattern;
-        callee_kind kind;
-    } special[] = {{"abort", CALLEE_ENDLESS},
-                   {"__ubsan_*_abort", CALLEE_ENDLESS},
-                   {"__assert_fail", CALLEE_ENDLESS},
-                   {"__stack_chk_fail", CALLEE_ENDLESS},
-                   {"_Unwind_Resume", CALLEE_ENDLESS},
-                   {"__cxa_throw", CALLEE_ENDLESS},
-                   {"_ZSt*__throw_*", CALLEE_ENDLESS},
-                   {"_Z*exception*", CALLEE_FOREIGN},
-                   {"__cxa_*exception*", CALLEE_FOREIGN},
-                   {"__cxa_end_catch", CALLEE_FOREIGN},
-                   {"_Z*shared*_count*", CALLEE_FOREIGN}};
-    for (size_t i = 0; name && i < GSY_COUNT(special); i++)
-        if (fnmatch(special[i].pattern, name, 0) == 0) return special[i].kind;
-    return CALLEE_HARMLESS;
-}
-
-static const gsy_code *code_in_program(const void *function) {
-    gsy_module module;
-    if (!gsy_find_module((uintptr_t)function, NULL, &module) || *module.path) return NULL;
-    return gsy_find_code((uintptr_t)function, NULL);
-}
-
-/* gainsay and a sanitizer's runtime may be linked into the program. */
-static bool is_linked_runtime(const gsy_code *code) {
-    return code->is_engine || (code->is_runtime && !code->is_allocator) ||
-           (code->is_allocator && __asan_report_error);
-}
-
-static void index_import(const gsy_import *import, void *unused GSY_UNUSED_) {
-    if (import->is_call) GSY_TABLE_ADD(&import_names, import->slot)->name = import->name;
-}
-
-void gsy_index_imports(void) { gsy_visit_imports(index_import, NULL); }
-
-static const uint8_t *function_for_slot(const uint8_t *slot) {
-    if (!GSY_TABLE_FIND(&import_names, (uintptr_t)slot)) gsy_index_imports();
-    const char *name = GSY_TABLE_ADD(&import_names, (uintptr_t)slot)->name;
-    const uint8_t *function = name ? dlsym(RTLD_DEFAULT, name) : NULL;
-    return gsy_is_code(function, &(gsy_code_span){0}) ? function : NULL;
-}
-
-/* NULL if it cannot be known. */
-static const uint8_t *callee_of(const gsy_instruction *call) {
-    if (!call->is_through_slot || !call->target) return call->target;
-    const uint8_t *function;
-    if (!gsy_find_module((uintptr_t)call->target, NULL, &(gsy_module){0})) return NULL;
-    memcpy(&function, call->target, sizeof function);
-    if (!gsy_is_code(function, &(gsy_code_span){0})) return NULL;
-    return gsy_binds_lazily(function) ? function_for_slot(call->target) : function;
 }
 
 /* ---- Reading it */
@@ -161,42 +79,40 @@ static const uint8_t *callee_of(const gsy_instruction *call) {
 /* NOLINTBEGIN(misc-no-recursion): as deep as SCANNED_CALLS */
 static void scan_code(code_scan *scan, code_path first);
 
-static callee_kind read_callee(const uint8_t *function, int depth) {
-    if ((uintptr_t)function == (uintptr_t)gsy_exit_hook) return CALLEE_EXIT_HOOK;
-    if (lies_between(function, gsy_hooks_start, gsy_hooks_end)) return CALLEE_HOOK;
-    if (gsy_is_library_thunk(function)) return CALLEE_HARMLESS; /* it tells of itself */
+static gsy_callee_kind read_callee(const uint8_t *function, int depth) {
+    if ((uintptr_t)function == (uintptr_t)gsy_exit_hook) return GSY_CALLEE_EXIT_HOOK;
+    if (lies_between(function, gsy_hooks_start, gsy_hooks_end)) return GSY_CALLEE_HOOK;
+    if (gsy_is_library_thunk(function)) return GSY_CALLEE_HARMLESS; /* it tells of itself */
     if (lies_between(function, gsy_stand_ins_start, gsy_stand_ins_end) ||
         gsy_is_plumbing((uintptr_t)function))
-        return CALLEE_HARMLESS;
-    Dl_info found;
-    if (is_runtime_code(function))
-        return kind_of_runtime_function(dladdr(function, &found) ? found.dli_sname : NULL);
+        return GSY_CALLEE_HARMLESS;
+    if (gsy_is_runtime_code(function)) return gsy_kind_of_shared_runtime_function(function);
     gsy_instruction first = gsy_decode_instruction(gsy_past_branch_mark(function));
     if (first.flow == GSY_FLOW_JUMP && first.is_through_slot && depth) {
-        const uint8_t *linked = callee_of(&first);
-        return linked ? read_callee(linked, depth - 1) : CALLEE_FOREIGN;
+        const uint8_t *linked = gsy_callee_of(&first);
+        return linked ? read_callee(linked, depth - 1) : GSY_CALLEE_FOREIGN;
     }
     code_scan scan = {.is_of_callee = true, .depth = depth - 1};
     if (depth) scan_code(&scan, (code_path){.at = function});
     if (scan.meets_hook && !scan.returns && !(scan.anywhere & STRETCH_FOREIGN))
-        return CALLEE_INSTRUMENTED;
+        return GSY_CALLEE_INSTRUMENTED;
     bool is_pure = depth && !scan.meets_hook && !(scan.anywhere & STRETCH_FOREIGN);
-    if (is_pure) return scan.anywhere & STRETCH_LOADS ? CALLEE_LOADING : CALLEE_HARMLESS;
-    const gsy_code *code = depth == SCANNED_CALLS ? code_in_program(function) : NULL;
-    if (!code) return CALLEE_FOREIGN;
-    if (is_linked_runtime(code)) return kind_of_runtime_function(code->function);
+    if (is_pure) return scan.anywhere & STRETCH_LOADS ? GSY_CALLEE_LOADING : GSY_CALLEE_HARMLESS;
+    const gsy_code *code = depth == SCANNED_CALLS ? gsy_code_in_program(function) : NULL;
+    if (!code) return GSY_CALLEE_FOREIGN;
+    if (gsy_is_linked_runtime(code)) return gsy_kind_of_runtime_function(code->function);
     return scan.anywhere & STRETCH_ASSEMBLY && code->function && !code->is_exported
-               ? CALLEE_ASSEMBLY
-               : CALLEE_FOREIGN;
+               ? GSY_CALLEE_ASSEMBLY
+               : GSY_CALLEE_FOREIGN;
 }
 
 /* A look is kept under its depth, so that no finding depends on which came first. */
-static callee_kind kind_of_callee(const gsy_instruction *call, int depth) {
-    const uint8_t *function = callee_of(call);
-    if (!function) return CALLEE_UNKNOWN;
+static gsy_callee_kind kind_of_callee(const gsy_instruction *call, int depth) {
+    const uint8_t *function = gsy_callee_of(call);
+    if (!function) return GSY_CALLEE_UNKNOWN;
     uint64_t key = (uintptr_t)function | (uint64_t)(SCANNED_CALLS - depth) << 56;
     const code_finding *known = GSY_TABLE_FIND(&code_findings, key);
-    callee_kind kind = known ? known->finding : read_callee(function, depth);
+    gsy_callee_kind kind = known ? known->finding : read_callee(function, depth);
     GSY_TABLE_ADD(&code_findings, key)->finding = (uint8_t)kind;
     return kind;
 }
@@ -220,16 +136,16 @@ static uint8_t finding_of(const code_path *path) {
 /* Returns whether the path can go on past it with no hook. Through a register, a call that ends
  * the stretch went straight to the hook's function. */
 static bool pass_call(code_scan *scan, code_path *path, const gsy_instruction *call) {
-    callee_kind kind = kind_of_callee(call, scan->depth);
-    path->is_foreign |= kind == CALLEE_FOREIGN || kind == CALLEE_ASSEMBLY;
-    path->has_assembly |= kind == CALLEE_ASSEMBLY;
-    if (kind == CALLEE_LOADING) path->loads = STRETCH_LOADS | STRETCH_LOADS_AGAIN;
-    if (scan->seeks_exit ? kind == CALLEE_EXIT_HOOK : call->next == scan->goal)
+    gsy_callee_kind kind = kind_of_callee(call, scan->depth);
+    path->is_foreign |= kind == GSY_CALLEE_FOREIGN || kind == GSY_CALLEE_ASSEMBLY;
+    path->has_assembly |= kind == GSY_CALLEE_ASSEMBLY;
+    if (kind == GSY_CALLEE_LOADING) path->loads = STRETCH_LOADS | STRETCH_LOADS_AGAIN;
+    if (scan->seeks_exit ? kind == GSY_CALLEE_EXIT_HOOK : call->next == scan->goal)
         scan->at_goal |= finding_of(path);
-    path->is_foreign |= kind == CALLEE_UNKNOWN;
-    scan->meets_hook |= kind >= CALLEE_INSTRUMENTED;
+    path->is_foreign |= kind == GSY_CALLEE_UNKNOWN;
+    scan->meets_hook |= kind >= GSY_CALLEE_INSTRUMENTED;
     scan->anywhere |= finding_of(path);
-    return kind < CALLEE_INSTRUMENTED && kind != CALLEE_ENDLESS && call->next != scan->goal;
+    return kind < GSY_CALLEE_INSTRUMENTED && kind != GSY_CALLEE_ENDLESS && call->next != scan->goal;
 }
 
 static void pass_store(code_path *path, uint32_t size) {
@@ -309,7 +225,7 @@ static GSY_COLD uint8_t read_stretch(const gsy_view *view, const uint8_t *goal) 
     if (!GSY_READS_CODE) return STRETCH_KNOWN | STRETCH_FOREIGN;
     code_scan scan = {.goal = goal, .seeks_exit = !goal, .depth = SCANNED_CALLS};
     scanning_thread before = begin_scanning();
-    bool is_runtime = goal && is_runtime_code(goal);
+    bool is_runtime = goal && gsy_is_runtime_code(goal);
     scan_code(&scan, (code_path){.at = view->last_site, .announced = view->announced});
     end_scanning(before);
     if (is_runtime) return scan.anywhere | STRETCH_KNOWN | STRETCH_TO_RUNTIME;
@@ -317,10 +233,10 @@ static GSY_COLD uint8_t read_stretch(const gsy_view *view, const uint8_t *goal) 
            (scan.at_goal || goal == view->last_site ? 0 : STRETCH_FOREIGN);
 }
 
-static GSY_COLD callee_kind read_whole_function(const uint8_t *function) {
-    if (!GSY_READS_CODE) return CALLEE_FOREIGN;
+static GSY_COLD gsy_callee_kind read_whole_function(const uint8_t *function) {
+    if (!GSY_READS_CODE) return GSY_CALLEE_FOREIGN;
     scanning_thread before = begin_scanning();
-    callee_kind kind = kind_of_callee(&(gsy_instruction){.target = function}, SCANNED_CALLS);
+    gsy_callee_kind kind = kind_of_callee(&(gsy_instruction){.target = function}, SCANNED_CALLS);
     end_scanning(before);
     return kind;
 }
@@ -377,7 +293,7 @@ static inline __attribute__((always_inline)) uint8_t cross_to(gsy_view *view, co
 static bool is_in_runtime(const void *code) {
     code_finding *known = GSY_TABLE_ADD(&code_findings, (uintptr_t)code | UINT64_C(1) << 62);
     if (!known->finding)
-        known->finding = is_runtime_code(code) ? STRETCH_TO_RUNTIME : STRETCH_KNOWN;
+        known->finding = gsy_is_runtime_code(code) ? STRETCH_TO_RUNTIME : STRETCH_KNOWN;
     return known->finding == STRETCH_TO_RUNTIME;
 }
 
@@ -397,18 +313,19 @@ void gsy_arrive(gsy_thread *self) {
     view->fog = gsy_order_of_run.fog;
 }
 
-static callee_kind kind_of_function(const void *function) {
+static gsy_callee_kind kind_of_function(const void *function) {
     const code_finding *known = GSY_TABLE_FIND(&code_findings, (uintptr_t)function);
     return known ? known->finding : read_whole_function(function);
 }
 
 bool gsy_is_instrumented_function(const void *function) {
-    return kind_of_function(function) == CALLEE_INSTRUMENTED;
+    return kind_of_function(function) == GSY_CALLEE_INSTRUMENTED;
 }
 
 void gsy_start_at(gsy_thread *self, const void *function) {
-    callee_kind kind = kind_of_function(function);
-    self->view.last_site = kind == CALLEE_FOREIGN || kind == CALLEE_ASSEMBLY ? function : NULL;
+    gsy_callee_kind kind = kind_of_function(function);
+    self->view.last_site =
+        kind == GSY_CALLEE_FOREIGN || kind == GSY_CALLEE_ASSEMBLY ? function : NULL;
 }
 
 void gsy_enter_function(gsy_thread *self, const void *site, const void *caller) {

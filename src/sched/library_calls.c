@@ -86,37 +86,70 @@ static void note_instrumented(const gsy_import *import, void *unused GSY_UNUSED_
         library_calls.instrumented[library_calls.instrumented_count++] = import->module_bias;
 }
 
+/* A plugin's own libraries need not be visible to the rest of the program. */
+static const void *definition_for(const gsy_import *import) {
+    const void *function = dlsym(RTLD_DEFAULT, import->name);
+    gsy_module importer;
+    if (function || !gsy_find_module(import->slot, NULL, &importer) || !*importer.path)
+        return function;
+    void *handle = dlopen(importer.path, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle) return NULL;
+    function = dlsym(handle, import->name);
+    dlclose(handle);
+    return function;
+}
+
 /* A slot that leads elsewhere has been taken over by a host's stand-in. Vector functions have
  * wider arguments than a thunk keeps. */
-static void catch_import(const gsy_import *import, void *unused GSY_UNUSED_) {
+static void catch_import(const gsy_import *import, void *only_module) {
+    if (only_module && import->module_bias != ((const gsy_module *)only_module)->bias) return;
     if (!import->is_call || import->is_defined || !is_instrumented(import->module_bias) ||
-        library_calls.count == THUNK_COUNT || strncmp(import->name, "_ZGV", 4) == 0)
+        strncmp(import->name, "_ZGV", 4) == 0)
         return;
-    const void *function = dlsym(RTLD_DEFAULT, import->name);
     const uint8_t *bound =
         *(const uint8_t *const *)import->slot; /* NOLINT(performance-no-int-to-ptr) */
+    if (gsy_is_library_thunk(bound)) return;
+    const void *function = definition_for(import);
     gsy_module module;
     if (!function || (bound != function && !gsy_binds_lazily(bound)) ||
         !gsy_find_module((uintptr_t)function, NULL, &module) || is_instrumented(module.bias) ||
         gsy_is_runtime_module(&module) || module.bias == library_calls.allocator.bias ||
         strstr(module.path, "libgainsay"))
         return;
-    library_calls.functions[library_calls.count] = function;
+    size_t number = 0;
+    while (number < library_calls.count && library_calls.functions[number] != function)
+        number++;
+    if (number == THUNK_COUNT) return;
+    library_calls.count += number == library_calls.count;
+    library_calls.functions[number] = function;
     gsy_write_import(import->slot, import->is_sealed,
-                     (uintptr_t)gsy_library_thunks + library_calls.count++ * THUNK_SIZE);
+                     (uintptr_t)gsy_library_thunks + number * THUNK_SIZE);
+}
+
+static void catch_calls_from(gsy_module *only_module) {
+    library_calls.instrumented_count = 0;
+    gsy_visit_imports(note_instrumented, NULL);
+    gsy_visit_imports(catch_import, only_module);
+}
+
+/* Those that come with it wait for their turn, since to open one would run its constructors. */
+void gsy_catch_plugin_calls(const void *plugin) {
+    gsy_module module;
+    if (library_calls.program.end && gsy_find_module((uintptr_t)plugin, NULL, &module))
+        catch_calls_from(&module);
 }
 
 void gsy_catch_library_calls(void) {
     if (library_calls.program.end) return;
     gsy_find_module((uintptr_t)gsy_library_thunks, NULL, &library_calls.program);
     gsy_find_module((uintptr_t)dlsym(RTLD_NEXT, "malloc"), NULL, &library_calls.allocator);
-    gsy_visit_imports(note_instrumented, NULL);
-    gsy_visit_imports(catch_import, NULL);
+    catch_calls_from(NULL);
 }
 
 #else
 
 bool gsy_is_library_thunk(const void *code) { return !code; }
 void gsy_catch_library_calls(void) {}
+void gsy_catch_plugin_calls(const void *plugin GSY_UNUSED_) {}
 
 #endif

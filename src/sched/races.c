@@ -1,8 +1,8 @@
 /* A data race as a failure of the case. */
+#include "os/imports.h"
 #include "sched/attach.h"
 #include "sched/trace.h"
 
-#include <dlfcn.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 
@@ -48,16 +48,27 @@ static void write_weak_link(FILE *out, const gsy_weak_link *link) {
     write_link_end(out, link->load, link->load_order, link->load_is_weak, __ATOMIC_ACQUIRE);
 }
 
+typedef struct {
+    uintptr_t address;
+    bool is_found;
+} sought_stream;
+
+static void match_copied_stream(const gsy_import *import, void *data) {
+    sought_stream *sought = data;
+    sought->is_found |= import->is_defined && sought->address - import->slot < import->size &&
+                        fnmatch("_ZSt[45]*c[eilo]*", import->name, 0) == 0;
+}
+
 /* The C++ runtime lets threads share its standard streams and the caches of its facets, though
  * code from its headers touches them plainly. A stream may have been copied into the program. */
 static bool is_runtimes_own(const gsy_race *race) {
     gsy_argument object = {(long)-race->later.object};
     gsy_module module;
-    Dl_info found;
     if (!gsy_find_module((uintptr_t)object.pointer, NULL, &module)) return false;
     if (gsy_is_runtime_module(&module)) return strstr(module.path, "++");
-    return dladdr(object.pointer, &found) && found.dli_sname &&
-           fnmatch("_ZSt[45]*c[eilo]*", found.dli_sname, 0) == 0;
+    sought_stream sought = {.address = (uintptr_t)object.pointer};
+    gsy_visit_imports(match_copied_stream, &sought);
+    return sought.is_found;
 }
 
 void gsy_judge_race(void *context, const gsy_race *race) {

@@ -40,6 +40,25 @@ gainsay_program(tests sched_wait_subjects SOURCES wait_subjects.c
 gainsay_test(sched_waits SOURCES waits.c)
 add_dependencies(tests-sched_waits tests-sched_wait_subjects)
 
+add_library(sched-plugin-library SHARED plugin_library.c)
+gainsay_compile_as_c11(sched-plugin-library)
+foreach(manner really never)
+  add_library(sched-plugin-${manner} MODULE plugin.c)
+  gainsay_compile_as_c11(sched-plugin-${manner})
+  target_compile_options(sched-plugin-${manner} PRIVATE
+    $<TARGET_PROPERTY:gainsay-sched,INTERFACE_COMPILE_OPTIONS>)
+  target_compile_definitions(sched-plugin-${manner} PRIVATE
+    RAISE=${manner}_raise IS_RAISED=${manner}_is_raised)
+  target_link_libraries(sched-plugin-${manner} PRIVATE sched-plugin-library sched-quiet-lock)
+endforeach()
+gainsay_program(tests sched_plugin_subjects SOURCES plugin_subjects.c LIBRARIES gainsay-sched)
+target_compile_definitions(tests-sched_plugin_subjects PRIVATE
+  REAL_PLUGIN="$<TARGET_FILE:sched-plugin-really>" IDLE_PLUGIN="$<TARGET_FILE:sched-plugin-never>"
+  PLAIN_PLUGIN="$<TARGET_FILE:sched-plugin-library>")
+gainsay_test(sched_plugins SOURCES plugins.c)
+add_dependencies(tests-sched_plugins tests-sched_plugin_subjects sched-plugin-really
+  sched-plugin-never)
+
 gainsay_program(tests sched_race_subjects SOURCES race_subjects.c race_library.c
   LIBRARIES gainsay-sched)
 set_source_files_properties(race_library.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
