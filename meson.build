@@ -35,10 +35,14 @@ own_flags = {}
 more_sources = {}
 if compiler.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
   data = meson.current_source_dir() / 'src' / 'sched'
+  thunks = []
+  if host_machine.cpu_family() == 'x86_64'
+    thunks = ['-specs=' + data / 'thunks.specs', '-mretpoline-external-thunk']
+  endif
   flags += {'sched': {
     'compile_args': ['-specs=' + data / 'gcc.specs', '@' + data / 'clang.flags',
       '@' + data / 'sanitize.flags', '-fno-builtin', '-fno-lto', '-fno-jump-tables', '-U_FORTIFY_SOURCE',
-      '-include' + data / 'instrumented.h', '-I' + data / 'include'],
+      '-include' + data / 'instrumented.h', '-I' + data / 'include'] + thunks,
     'link_args': ['-Wl,--undefined=gsy_scheduler_linked',
       '-Wl,--dynamic-list=' + data / 'exports.list'],
   }}

@@ -6,6 +6,9 @@
 #include "base/picture.h"
 #include "case/case.h"
 
+/* Of the process, besides the caller. Abandoned ones have their registers on their stacks. */
+typedef enum { GSY_OTHERS_IDLE, GSY_OTHERS_ABANDONED, GSY_OTHERS_MAY_RUN } gsy_other_threads;
+
 typedef struct gsy_order gsy_order;
 
 /* What one of a front's threads waits for. */
@@ -36,9 +39,8 @@ typedef struct gsy_layer {
     void (*acquire)(uint32_t token);
     bool (*is_locked)(void); /* whether some threads wait for one another's locks */
     void (*raise_deadlock)(pthread_t awaited);
-    /* Between cases, visits the stacks of the threads that it keeps for later ones. Returns whether
-     * the process has no other thread but the caller. */
-    bool (*visit_idle_stacks)(void (*visit)(const void *memory, size_t size));
+    /* Between cases, visits what is not in use of the stacks of the threads that it keeps. */
+    gsy_other_threads (*visit_idle_stacks)(void (*visit)(const void *memory, size_t size));
     /* The process is dying, perhaps in a signal handler. Returns where the code under test last
      * called the layer from, or NULL. */
     const void *(*halt)(void);

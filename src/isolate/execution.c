@@ -303,6 +303,11 @@ void gsy_read_execution(const gsy_supervisor *supervisor, gsy_fate fate, gsy_exe
     if (record->verdict != GSY_CASE_FAILED || !record->is_elsewhere)
         locate_failure(supervisor, fate, execution);
     read_output(supervisor, execution);
+    if (strstr(execution->output, "LeakSanitizer has encountered a fatal error")) {
+        execution->verdict = GSY_CASE_MISUSED;
+        execution->is_unjudged = true;
+        return;
+    }
     execution->culprit = find_culprit(record, execution);
     if (execution->kind == GSY_FAILED_CHECK) execution->traits = record->traits;
     if (record->excuse && execution->kind != GSY_FAILED_RACE) excuse_failure(supervisor, execution);

@@ -147,6 +147,7 @@ struct gsy_execution {
     bool wrecked;       /* the shared memory was overwritten and cannot be used again */
     bool unstarted;     /* a misuse only in that no worker could be forked */
     bool impatient;     /* a timeout by the job's patience, not the test's limit */
+    bool is_unjudged;   /* counts as misuse, but LeakSanitizer itself crashed */
     bool starved;       /* a timeout of a worker that was stopped, or waited for a processor */
     bool crowded_out;   /* the latter, and not because it kept yielding */
     bool waited_alone;  /* a timeout of a worker whose one thread waited for another to act */

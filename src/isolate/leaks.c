@@ -21,7 +21,8 @@ static struct {
     uint64_t lost;             /* what Valgrind counted last */
     uint64_t calls, unchecked; /* cases that have called for a search: in all, and since the last */
     bool is_exact, has_forgiven, has_run;
-    bool has_threads; /* that were alive at the latest search */
+    bool has_threads;   /* that were alive at the latest search */
+    bool has_abandoned; /* threads, without which the case cannot run again */
     gsy_lost_block block;
 } leak_watch;
 
@@ -87,8 +88,11 @@ void gsy_leaks_before_case(void) {
 static bool loses_counted_block(const gsy_supervisor *work, gsy_lost_block *block) {
     gsy_arena_visit(work->t, gsy_counted_heap->ignore);
     leak_watch.has_threads = gsy_may_have_threads() && gsy_thread_count(0) > 1;
-    GSY_EACH_LAYER (layer, work->t->test, visit_idle_stacks)
-        leak_watch.has_threads &= !layer->visit_idle_stacks(gsy_counted_heap->ignore);
+    GSY_EACH_LAYER (layer, work->t->test, visit_idle_stacks) {
+        gsy_other_threads others = layer->visit_idle_stacks(gsy_counted_heap->ignore);
+        leak_watch.has_threads &= others == GSY_OTHERS_MAY_RUN;
+        leak_watch.has_abandoned = others == GSY_OTHERS_ABANDONED;
+    }
     return gsy_counted_heap->find_lost(block);
 }
 
@@ -107,7 +111,7 @@ static bool has_counted_leak(const gsy_supervisor *work, bool is_last) {
     bool grew = heap_balance() > leak_watch.balance;
     bool lost = loses_counted_block(work, &leak_watch.block), has_threads = leak_watch.has_threads;
     leak_watch.is_exact |= has_threads && lost;
-    if (is_last) return lost && !has_threads;
+    if (is_last || leak_watch.has_abandoned) return lost && !has_threads;
     if (!lost && !(is_thorough && grew)) return false;
     int64_t balance = heap_balance();
     bool loses = loses_block_again(work);

@@ -1,7 +1,10 @@
 /* Shared objects that are loaded while the program runs. A stand-in for dlopen would change whose
  * search path it uses. But each object's start-up code calls the profiler's hook below, if the
  * program exports one, once the object is relocated and before its constructors. */
+#include "os/imports.h"
 #include "posix/scheduled.h"
+
+#include <dlfcn.h>
 
 const char gsy_plugins_linked;
 
@@ -21,6 +24,16 @@ static void look_up_ahead(void) {
     gsy_index_imports();
 }
 
+/* Under RTLD_DEEPBIND a plugin finds libc's functions before their stand-ins. */
+static void bind_to_stand_in(const gsy_import *import, void *plugin) {
+    if (import->module_bias != ((const gsy_module *)plugin)->bias || import->is_defined) return;
+    const void *first = dlsym(RTLD_DEFAULT, import->name);
+    const void *bound = *(const void *const *)import->slot; // NOLINT(performance-no-int-to-ptr)
+    if (gsy_is_stand_in(first) && bound != first &&
+        (import->is_call || bound == dlsym(RTLD_NEXT, import->name)))
+        gsy_write_import(import->slot, import->is_sealed, (uintptr_t)first);
+}
+
 /* It may lie where another did before. Weak, so that gprof's own can replace it. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the toolchain's
 GSY_STAND_IN __attribute__((weak)) void __gmon_start__(void) {
@@ -29,8 +42,12 @@ GSY_STAND_IN __attribute__((weak)) void __gmon_start__(void) {
     gsy_in_engine++;
     gsy_forget_code();
     gsy_forget_allowed_addresses();
+    gsy_module plugin;
+    if (gsy_find_module((uintptr_t)GSY_CALLER, NULL, &plugin)) {
+        gsy_visit_imports(bind_to_stand_in, &plugin);
+        gsy_catch_plugin_calls(&plugin);
+    }
     gsy_follow_later_allocations();
-    gsy_catch_plugin_calls(GSY_CALLER);
     look_up_ahead();
     gsy_in_engine--;
     errno = error;

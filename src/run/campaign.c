@@ -14,7 +14,14 @@ static void end_with_error(gsy_campaign *campaign, const char *error) {
 }
 
 bool gsy_survives(gsy_campaign *campaign, gsy_execution *execution) {
-    if (execution->verdict == GSY_CASE_MISUSED) {
+    if (execution->is_unjudged) {
+        gsy_result_doubt(
+            campaign->result,
+            gsy_copy_string(
+                "LeakSanitizer itself crashed, as old ones can on a plugin's thread-locals; "
+                "set ASAN_OPTIONS=intercept_tls_get_addr=0, or else detect_leaks=0"));
+        campaign->over = true;
+    } else if (execution->verdict == GSY_CASE_MISUSED) {
         end_with_error(campaign, execution->message);
     } else if (execution->waited_alone && !execution->impatient &&
                campaign->supervisor.host_threads) {

@@ -7,7 +7,7 @@ endif()
 
 set(data ${CMAKE_INSTALL_DATADIR}/gainsay)
 install(FILES clang.flags compares.h declared_renames.h exports.list gcc.specs instrumented.h
-  renames.h sanitize.flags DESTINATION ${data})
+  renames.h sanitize.flags thunks.h thunks.specs DESTINATION ${data})
 install(DIRECTORY include DESTINATION ${data})
 
 # The flags of pkg-config must suit both compilers, and may share a command with linking, where
@@ -22,6 +22,12 @@ set(installed "\${prefix}/${data}")
 string(JOIN " " cflags -specs=${installed}/gcc.specs @${installed}/clang.flags -fno-builtin
   @${installed}/sanitize.flags -fno-lto -fno-jump-tables -include${installed}/instrumented.h -U_FORTIFY_SOURCE
   -I${installed}/include)
+
+# Calls through pointers go by way of thunks.h. clang's flag for that is dropped by gcc's specs.
+check_symbol_exists(__x86_64__ stdio.h GAINSAY_IS_X86_64)
+if(GAINSAY_IS_X86_64)
+  string(APPEND cflags " -specs=${installed}/thunks.specs -mretpoline-external-thunk")
+endif()
 
 # A test may call nothing in the library by name, so the linker has to be asked for it.
 set(anchor -Wl,--undefined=gsy_scheduler_linked)
@@ -45,4 +51,8 @@ target_compile_options(gainsay-sched INTERFACE -fno-sanitize=address -fsanitize=
   $<${is_gcc}:-Wno-tsan>
   $<$<OR:${is_c_of_11},${is_cxx_of_11}>:--param=tsan-distinguish-volatile=1>
   $<${is_clang}:@${folder}/clang.flags> -include${folder}/instrumented.h -I${folder}/include)
+if(GAINSAY_IS_X86_64)
+  target_compile_options(gainsay-sched INTERFACE $<${is_gcc}:-specs=${folder}/thunks.specs>
+    $<${is_clang}:-mretpoline-external-thunk>)
+endif()
 target_link_options(gainsay-sched INTERFACE ${anchor} -Wl,--dynamic-list=${folder}/exports.list)

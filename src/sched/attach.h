@@ -42,4 +42,8 @@ const gsy_order *gsy_order_of_schedules(const gsy_test *test);
 void gsy_shrink_schedule(gsy_shrinker *s);
 bool gsy_try_other_schedules(gsy_shrinker *s);
 
+/* ---- stacks.c */
+
+gsy_other_threads gsy_visit_idle_stacks(void (*visit)(const void *memory, size_t size));
+
 #endif

@@ -18,10 +18,11 @@ typedef struct {
     pid_t id;
     uint32_t ready, turn; /* see gsy_wake_carrier */
 
-    void *stack_top; /* scheduled threads' frames lie below */
+    void *stack_top;     /* scheduled threads' frames lie below */
+    void *stack_pointer; /* while it is switched out; its registers lie above */
 
-    void *stack_pointer, *thread_pointer; /* fibers.c */
-    jmp_buf base;                         /* real_threads.c */
+    void *thread_pointer; /* fibers.c */
+    jmp_buf base;         /* real_threads.c */
     bool restart;
 } gsy_carrier;
 
@@ -37,6 +38,10 @@ typedef struct {
 
 extern const gsy_back_end gsy_real_thread_back_end;
 const gsy_back_end *gsy_fiber_back_end(void); /* NULL where there are no fibers */
+
+static inline uintptr_t gsy_bottom_of_stack(const gsy_carrier *carrier) {
+    return (uintptr_t)carrier->handle - carrier->stack_size;
+}
 
 /* ---- carrier.c */
 

@@ -5,6 +5,7 @@
  *
  * The language's runtime is known to the scheduler, and is not read. */
 #include "sched/callees.h"
+#include "sched/indirect_calls.h"
 #include "sched/order.h"
 
 enum { SCANNED_PATHS = 128, SCANNED_INSTRUCTIONS = 4000, SCANNED_CALLS = 4 };
@@ -74,6 +75,11 @@ static bool lies_between(const uint8_t *code, const uint8_t *start, const uint8_
     return (uintptr_t)start <= (uintptr_t)code && (uintptr_t)code < (uintptr_t)end;
 }
 
+bool gsy_is_stand_in(const void *function) {
+    return lies_between(function, gsy_hooks_start, gsy_hooks_end) ||
+           lies_between(function, gsy_stand_ins_start, gsy_stand_ins_end);
+}
+
 /* ---- Reading it */
 
 /* NOLINTBEGIN(misc-no-recursion): as deep as SCANNED_CALLS */
@@ -83,8 +89,7 @@ static gsy_callee_kind read_callee(const uint8_t *function, int depth) {
     if ((uintptr_t)function == (uintptr_t)gsy_exit_hook) return GSY_CALLEE_EXIT_HOOK;
     if (lies_between(function, gsy_hooks_start, gsy_hooks_end)) return GSY_CALLEE_HOOK;
     if (gsy_is_library_thunk(function)) return GSY_CALLEE_HARMLESS; /* it tells of itself */
-    if (lies_between(function, gsy_stand_ins_start, gsy_stand_ins_end) ||
-        gsy_is_plumbing((uintptr_t)function))
+    if (gsy_is_stand_in(function) || gsy_is_plumbing((uintptr_t)function))
         return GSY_CALLEE_HARMLESS;
     if (gsy_is_runtime_code(function)) return gsy_kind_of_shared_runtime_function(function);
     gsy_instruction first = gsy_decode_instruction(gsy_past_branch_mark(function));
@@ -156,10 +161,7 @@ static void pass_store(code_path *path, uint32_t size) {
 
 /* A jump out of the function is a call, after which it returns. */
 static bool is_tail_call(const gsy_instruction *jump) {
-    if (!jump->target || jump->is_through_slot ||
-        lies_between(jump->target, gsy_hooks_start, gsy_hooks_end) ||
-        lies_between(jump->target, gsy_stand_ins_start, gsy_stand_ins_end))
-        return true;
+    if (!jump->target || jump->is_through_slot || gsy_is_stand_in(jump->target)) return true;
     gsy_instruction first = gsy_decode_instruction(gsy_past_branch_mark(jump->target));
     return first.flow == GSY_FLOW_JUMP && first.is_through_slot;
 }
@@ -220,7 +222,7 @@ static void end_scanning(scanning_thread before) {
 }
 
 /* With no goal, to the end of the function. A stand-in may have several points at one site. Where
- * the runtime calls one, any path may have led there. */
+ * the runtime calls one, or the goal is the exit hook itself, any path may have led there. */
 static GSY_COLD uint8_t read_stretch(const gsy_view *view, const uint8_t *goal) {
     if (!GSY_READS_CODE) return STRETCH_KNOWN | STRETCH_FOREIGN;
     code_scan scan = {.goal = goal, .seeks_exit = !goal, .depth = SCANNED_CALLS};
@@ -228,6 +230,7 @@ static GSY_COLD uint8_t read_stretch(const gsy_view *view, const uint8_t *goal) 
     bool is_runtime = goal && gsy_is_runtime_code(goal);
     scan_code(&scan, (code_path){.at = view->last_site, .announced = view->announced});
     end_scanning(before);
+    if ((uintptr_t)goal == (uintptr_t)gsy_exit_hook && goal) return scan.anywhere | STRETCH_KNOWN;
     if (is_runtime) return scan.anywhere | STRETCH_KNOWN | STRETCH_TO_RUNTIME;
     return scan.at_goal | STRETCH_KNOWN |
            (scan.at_goal || goal == view->last_site ? 0 : STRETCH_FOREIGN);
@@ -236,7 +239,10 @@ static GSY_COLD uint8_t read_stretch(const gsy_view *view, const uint8_t *goal) 
 static GSY_COLD gsy_callee_kind read_whole_function(const uint8_t *function) {
     if (!GSY_READS_CODE) return GSY_CALLEE_FOREIGN;
     scanning_thread before = begin_scanning();
-    gsy_callee_kind kind = kind_of_callee(&(gsy_instruction){.target = function}, SCANNED_CALLS);
+    gsy_callee_kind kind =
+        gsy_is_code(function, &(gsy_code_span){0}) /* it may be gone by now */
+            ? kind_of_callee(&(gsy_instruction){.target = function}, SCANNED_CALLS)
+            : GSY_CALLEE_FOREIGN;
     end_scanning(before);
     return kind;
 }
@@ -278,8 +284,14 @@ bool gsy_is_instrumented_call(gsy_thread *self, const void *site) {
            !(finding_up_to(&self->view, site) & (STRETCH_FOREIGN | STRETCH_TO_RUNTIME));
 }
 
+static gsy_callee_kind kind_of_function(const void *function) {
+    const code_finding *known = GSY_TABLE_FIND(&code_findings, (uintptr_t)function);
+    return known ? known->finding : read_whole_function(function);
+}
+
 /* Returns the finding. */
-static inline __attribute__((always_inline)) uint8_t cross_to(gsy_view *view, const void *goal) {
+static inline __attribute__((always_inline)) uint8_t cross_stretch(gsy_view *view,
+                                                                   const void *goal) {
     uint8_t finding = finding_up_to(view, goal);
     if (GSY_UNLIKELY(finding & STRETCH_FOREIGN || view->is_in_library))
         meet_foreign_code(view, finding);
@@ -288,6 +300,41 @@ static inline __attribute__((always_inline)) uint8_t cross_to(gsy_view *view, co
         view->hidden_load = gsy_order_of_run.now;
     view->has_announced_load = false;
     return finding;
+}
+
+/* Each ends a stretch, unless it went straight to the hook that is running, whose goal is returned.
+ * Under -fno-plt all hooks are called so. */
+static const void *pass_indirect_calls(gsy_view *view, const void *goal) {
+    static gsy_code_span latest_span;
+    size_t count = gsy_indirect_calls.size / sizeof(gsy_indirect_call);
+    if (count > GSY_KEPT_INDIRECT_CALLS) return gsy_spread_fog(), goal;
+    for (size_t i = 0; i < count; i++) {
+        gsy_indirect_call call = gsy_indirect_calls.ring[i];
+        if (!gsy_is_code(call.site, &latest_span)) return gsy_spread_fog(), goal; /* a goto */
+        gsy_callee_kind kind = kind_of_function(call.target);
+        if (kind == GSY_CALLEE_EXIT_HOOK) return call.target;
+        if (kind == GSY_CALLEE_HOOK) continue;
+        bool is_last = i + 1 == count || kind == GSY_CALLEE_INSTRUMENTED;
+        if (call.site != goal || !is_last) {
+            cross_stretch(view, call.site);
+            view->last_site = call.site;
+        }
+        if (kind == GSY_CALLEE_LOADING)
+            view->hidden_load = gsy_order_of_run.now;
+        else if (kind != GSY_CALLEE_HARMLESS && kind != GSY_CALLEE_INSTRUMENTED)
+            meet_foreign_code(view, kind == GSY_CALLEE_ASSEMBLY ? STRETCH_ASSEMBLY : 0);
+    }
+    return goal;
+}
+
+/* Returns the finding of the last stretch, or 0 if the thread is not being followed. */
+static inline __attribute__((always_inline)) uint8_t cross_to(gsy_view *view, const void *goal) {
+    bool is_followed = view->last_site && gsy_is_tracking();
+    if (GSY_UNLIKELY(gsy_indirect_calls.size)) {
+        if (is_followed) goal = pass_indirect_calls(view, goal);
+        gsy_indirect_calls.size = 0;
+    }
+    return is_followed ? cross_stretch(view, goal) : 0;
 }
 
 static bool is_in_runtime(const void *code) {
@@ -301,9 +348,10 @@ static bool is_in_runtime(const void *code) {
 void gsy_arrive(gsy_thread *self) {
     gsy_view *view = &self->view;
     const void *site = self->next.site;
+    uint8_t finding = site ? cross_to(view, site) : 0;
     if (view->last_site && site) {
         bool stays = gsy_is_tracking()
-                         ? cross_to(view, site) & STRETCH_TO_RUNTIME
+                         ? finding & STRETCH_TO_RUNTIME
                          : self->next.operation > GSY_OP_UPDATE && is_in_runtime(site);
         if (!stays) view->last_site = site;
     }
@@ -311,11 +359,6 @@ void gsy_arrive(gsy_thread *self) {
     if (GSY_UNLIKELY(view->is_hidden)) gsy_spread_fog();
     view->has_announced_load = self->next.operation == GSY_OP_READ;
     view->fog = gsy_order_of_run.fog;
-}
-
-static gsy_callee_kind kind_of_function(const void *function) {
-    const code_finding *known = GSY_TABLE_FIND(&code_findings, (uintptr_t)function);
-    return known ? known->finding : read_whole_function(function);
 }
 
 bool gsy_is_instrumented_function(const void *function) {
@@ -330,7 +373,7 @@ void gsy_start_at(gsy_thread *self, const void *function) {
 
 void gsy_enter_function(gsy_thread *self, const void *site, const void *caller) {
     gsy_view *view = &self->view;
-    if (view->last_site && gsy_is_tracking()) cross_to(view, caller);
+    cross_to(view, caller);
     self->open_calls[view->depth++ % GSY_REMEMBERED_CALLS] =
         (gsy_open_call){caller, view->last_site};
     view->last_site = site;
@@ -340,7 +383,7 @@ void gsy_enter_function(gsy_thread *self, const void *site, const void *caller) 
 /* The runtime that called it, as qsort does, goes on from where it was called itself. */
 void gsy_leave_function(gsy_thread *self) {
     gsy_view *view = &self->view;
-    if (view->last_site && gsy_is_tracking()) cross_to(view, NULL);
+    cross_to(view, NULL);
     gsy_open_call call =
         view->depth ? self->open_calls[--view->depth % GSY_REMEMBERED_CALLS] : (gsy_open_call){0};
     view->last_site =

@@ -10,4 +10,5 @@
 #else
 #include "compares.h"
 #include "renames.h"
+#include "thunks.h"
 #endif

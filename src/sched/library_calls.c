@@ -133,10 +133,8 @@ static void catch_calls_from(gsy_module *only_module) {
 }
 
 /* Those that come with it wait for their turn, since to open one would run its constructors. */
-void gsy_catch_plugin_calls(const void *plugin) {
-    gsy_module module;
-    if (library_calls.program.end && gsy_find_module((uintptr_t)plugin, NULL, &module))
-        catch_calls_from(&module);
+void gsy_catch_plugin_calls(gsy_module *plugin) {
+    if (library_calls.program.end) catch_calls_from(plugin);
 }
 
 void gsy_catch_library_calls(void) {
@@ -150,6 +148,6 @@ void gsy_catch_library_calls(void) {
 
 bool gsy_is_library_thunk(const void *code) { return !code; }
 void gsy_catch_library_calls(void) {}
-void gsy_catch_plugin_calls(const void *plugin GSY_UNUSED_) {}
+void gsy_catch_plugin_calls(gsy_module *plugin GSY_UNUSED_) {}
 
 #endif

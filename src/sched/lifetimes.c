@@ -63,23 +63,20 @@ bool gsy_is_freed(const void *address) {
 /* ---- Stacks */
 
 /* libc puts a thread's own record at the top of its stack, next to its thread-locals. */
-static uintptr_t bottom_of_stack(const gsy_carrier *carrier) {
-    return (uintptr_t)carrier->handle - carrier->stack_size;
-}
-
 void gsy_end_stack(const gsy_thread *thread) {
     if (thread != gsy_this_run.slots)
-        widen_span(&gsy_this_run.ended_stacks, bottom_of_stack(thread->carrier), thread->stack_top);
+        widen_span(&gsy_this_run.ended_stacks, gsy_bottom_of_stack(thread->carrier),
+                   thread->stack_top);
 }
 
 void gsy_renew_stack(const gsy_carrier *carrier) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pthread_t is an integer
-    gsy_forget_memory((const void *)bottom_of_stack(carrier), carrier->stack_size);
+    gsy_forget_memory((const void *)gsy_bottom_of_stack(carrier), carrier->stack_size);
 }
 
 static bool is_on_stack_of(const gsy_thread *thread, const void *address) {
     return (uintptr_t)address < thread->stack_top &&
-           (uintptr_t)address >= bottom_of_stack(thread->carrier);
+           (uintptr_t)address >= gsy_bottom_of_stack(thread->carrier);
 }
 
 /* A failure stops threads where they stand, which ends no variable's life. */
@@ -131,16 +128,4 @@ void gsy_check_memory(const gsy_event *event) {
     if (gsy_is_on_dead_stack(event))
         gsy_raise_error(GSY_THREADS_DEAD_STACK,
                         "a thread used a local variable of the test after the test had returned");
-}
-
-/* Threads that were stopped or abandoned still own what their stacks point to. */
-bool gsy_visit_idle_stacks(void (*visit)(const void *memory, size_t size)) {
-    if (gsy_this_run.result.spoiled) return false;
-    for (size_t i = 0; i < GSY_BACK_ENDS; i++)
-        for (size_t slot = 1; slot < GSY_THREADS_MAX && gsy_all_runs.carriers[i][slot]; slot++) {
-            const gsy_carrier *carrier = gsy_all_runs.carriers[i][slot];
-            size_t size = (uintptr_t)carrier->stack_top - bottom_of_stack(carrier);
-            visit((const char *)carrier->stack_top - size, size);
-        }
-    return gsy_thread_count(0) <= gsy_all_runs.own_threads;
 }

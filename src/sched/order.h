@@ -6,7 +6,7 @@
  *   weak.c     atomic operations, and which store each one reads or follows
  *   seq_cst.c  whether such a choice leaves an order for the seq_cst operations
  *   foreign.c  whether code that is not instrumented may have synchronised
- *   callees.c  where its calls lead
+ *   callees.c  where its calls lead; indirect_calls.c notes those through pointers
  *
  * Such code is a *fog*: whatever came before it is taken to happen before whatever comes after. A
  * thread that is already about to make an access keeps the fog that it came with, so two threads
@@ -173,6 +173,7 @@ bool gsy_may_follow(gsy_thread *self, gsy_atomic_event event, const gsy_vector *
 void gsy_arrive(gsy_thread *self); /* at the point of its next event */
 bool gsy_is_instrumented_call(gsy_thread *self, const void *site); /* as far as can be told */
 bool gsy_is_instrumented_function(const void *function);
+bool gsy_is_stand_in(const void *function); /* hooks among them */
 void gsy_start_at(gsy_thread *self, const void *function);
 void gsy_enter_function(gsy_thread *self, const void *site, const void *caller);
 void gsy_leave_function(gsy_thread *self);
@@ -180,7 +181,7 @@ void gsy_leave_function(gsy_thread *self);
 /* For a module that has just been loaded. */
 void gsy_forget_code(void);
 void gsy_forget_allowed_addresses(void);         /* allowed_races.c */
-void gsy_catch_plugin_calls(const void *plugin); /* library_calls.c; by any address in it */
+void gsy_catch_plugin_calls(gsy_module *plugin); /* library_calls.c */
 
 bool gsy_is_library_thunk(const void *code); /* library_calls.c */
 void gsy_watch_for_hidden_spins(void);       /* hidden_spins.c */

@@ -16,7 +16,13 @@ static void *carry_real_thread(void *argument) {
 
 static void rewind_real_thread(gsy_carrier *carrier) { carrier->restart = true; }
 
+static __attribute__((noinline)) void note_end_of_stack(gsy_carrier *carrier) {
+    carrier->stack_pointer = __builtin_frame_address(0);
+}
+
 static void hand_over_real_thread(gsy_carrier *from, gsy_carrier *to) {
+    __builtin_unwind_init(); /* puts the callers' registers on the stack */
+    note_end_of_stack(from);
     gsy_wake_carrier(&to->turn);
     gsy_await_carrier(&from->turn);
     if (from->restart) _longjmp(from->base, 1);

@@ -580,15 +580,17 @@ gsy_schedule_result gsy_schedule_run(const gsy_schedule *schedule) {
     gsy_trap_is_armed = false;
     if (gsy_this_run.timer_changes) gsy_disarm_timers();
     if (gsy_this_run.profiling) gsy_end_profile();
+    gsy_this_run.result.abandoned = (uint32_t)gsy_this_run.live.count - !gsy_this_run.main->ended;
     for (size_t i = 0; i < gsy_this_run.slot_count; i++) { /* users' pointers would hide leaks */
         gsy_thread *thread = &gsy_this_run.slots[i];
-        thread->next.object = thread->argument = thread->result = NULL;
+        if (thread->ended || !i) thread->next.object = thread->argument = NULL;
+        if (thread->detached || !gsy_this_run.result.abandoned) thread->result = NULL;
     }
     gsy_release_heap();
     gsy_reset_locks();
-    gsy_this_run.result.abandoned = (uint32_t)gsy_this_run.live.count - !gsy_this_run.main->ended;
     gsy_this_run.result.spoiled |= gsy_this_run.result.abandoned > 0;
     if (gsy_this_run.result.abandoned) gsy_free_standard_streams();
+    if (gsy_this_run.result.abandoned) gsy_keep_abandoned_stacks();
     gsy_main_clock.sleep_until = NULL;
     return gsy_this_run.result;
 }

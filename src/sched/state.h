@@ -126,7 +126,7 @@ void gsy_time_refusal(void);                    /* now and then, during one */
 void gsy_watch_refusal(const gsy_thread *self); /* at each watched point of one */
 
 void gsy_check_memory(const gsy_event *event); /* lifetimes.c: fails the run if it is not there */
-bool gsy_visit_idle_stacks(void (*visit)(const void *memory, size_t size)); /* see gsy_layer */
+void gsy_keep_abandoned_stacks(void);          /* stacks.c: for a checker of leaks to see */
 bool gsy_is_on_dead_stack(const gsy_event *event); /* that of the body, once it has returned */
 bool gsy_may_overlap(const gsy_thread *self);      /* overlap.c: at the point that it is passing */
 

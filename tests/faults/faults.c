@@ -155,6 +155,17 @@ TEST(the_stack_of_an_ended_thread_hides_no_leak) {
     assert_contains(both.out, "FAIL forgetful: memory leaked");
 }
 
+TEST(a_pool_that_outlives_its_case_keeps_what_it_points_to_and_no_more) {
+    const char *const ways[] = {"", "--real-threads"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        const char *command = formatted(
+            BUILD_DIR "/tests/fault_threads%s --seed 1 --no-db --cases 3 --shrink-time 0.01 %s",
+            strstr(program, "asan") ? "_asan" : "", ways[i]);
+        assert_int_equal(judge("%s pool_keeps_a_buffer", command).exit_status, 0);
+        assert_string_equal(judge("%s pool_forgets", command).kind, "leak");
+    }
+}
+
 TEST(a_sweep_goes_on_to_other_schedules) {
     for (int seed = 1; seed <= 5; seed++)
         assert_string_equal(
@@ -194,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_simulation_has_faults_only_in_its_nodes_and_forgives_a_crashed_write),
         cmocka_unit_test(allocations_fail_under_the_scheduler),
         cmocka_unit_test(the_stack_of_an_ended_thread_hides_no_leak),
+        cmocka_unit_test(a_pool_that_outlives_its_case_keeps_what_it_points_to_and_no_more),
         cmocka_unit_test(a_sweep_goes_on_to_other_schedules),
         cmocka_unit_test(a_fault_between_two_preemptions_leaves_one_schedule),
     };

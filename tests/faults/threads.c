@@ -2,6 +2,7 @@
 #include <gainsay/faults.h>
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -33,9 +34,9 @@ static void *forget_a_job(void *job) {
     return NULL;
 }
 
-static __attribute__((noinline)) int *make_job(gsy_case *t) {
+static __attribute__((noinline)) int *make_job(int value) {
     int *job = malloc(sizeof *job);
-    *job = (int)gsy_int(t, "job", 0, 9);
+    *job = value;
     return job;
 }
 
@@ -43,12 +44,40 @@ static void run_job(gsy_case *t) {
     pthread_t thread;
     void *volatile earlier = malloc(sizeof(int));
     free(earlier);
-    pthread_create(&thread, NULL, forget_a_job, make_job(t));
+    pthread_create(&thread, NULL, forget_a_job, make_job((int)gsy_int(t, "job", 0, 9)));
     pthread_join(thread, NULL);
 }
 
 GSY_TEST(forgetful, .scheduled = true) { run_job(t); }
 GSY_TEST(forgetful_freely) { run_job(t); }
+
+static sem_t jobs, results;
+
+static void *serve_for_ever(void *forgets) {
+    char *volatile scratch = malloc(100);
+    for (;;) {
+        sem_wait(&jobs);
+        scratch[0] = 1;
+        for (int i = 0; forgets && i < 20; i++)
+            make_job(i);
+        sem_post(&results);
+    }
+    return NULL;
+}
+
+static void use_pool(bool forgets) {
+    static pthread_t worker;
+    if (!worker) {
+        sem_init(&jobs, 0, 0);
+        sem_init(&results, 0, 0);
+        pthread_create(&worker, NULL, serve_for_ever, forgets ? &worker : NULL);
+    }
+    sem_post(&jobs);
+    sem_wait(&results);
+}
+
+GSY_TEST(pool_keeps_a_buffer, .scheduled = true) { use_pool(false); }
+GSY_TEST(pool_forgets, .scheduled = true) { use_pool(true); }
 /* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 static void *count_after_fault(void *count) {

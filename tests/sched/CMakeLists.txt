@@ -69,6 +69,11 @@ target_compile_options(tests-sched_race_subjects_cpp PRIVATE -O0 -g)
 gainsay_test(sched_races SOURCES races.c)
 add_dependencies(tests-sched_races tests-sched_race_subjects tests-sched_race_subjects_cpp)
 
+if(GAINSAY_IS_X86_64)
+  gainsay_program(tests sched_callbacks SOURCES flags/callbacks.c LIBRARIES gainsay-sched)
+  add_dependencies(tests-sched_races tests-sched_callbacks)
+endif()
+
 gainsay_test(sched_own_names SOURCES own_names.c own_functions.c
   LIBRARIES sched-harness gainsay-sched)
 

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static atomic_int done;
@@ -21,15 +22,19 @@ static void in_two_threads(void *(*one)(void *), void *(*other)(void *), void *a
 
 static const plugin_calls *calls_of(void *handle) { return dlsym(handle, "plugin"); }
 
-static int hand_over_in(const char *path) {
-    void *handle = dlopen(path, RTLD_NOW);
+static int hand_over_in(const char *path, int flags) {
+    void *handle = dlopen(path, RTLD_NOW | flags);
     int seen = calls_of(handle)->hand_over();
     dlclose(handle);
     return seen;
 }
 
 GSY_TEST(right_one_after_another, .scheduled = true) {
-    GSY_CHECK(t, hand_over_in(IDLE_PLUGIN) && hand_over_in(REAL_PLUGIN));
+    GSY_CHECK(t, hand_over_in(IDLE_PLUGIN, 0) && hand_over_in(REAL_PLUGIN, 0));
+}
+
+GSY_TEST(right_bound_deeply, .scheduled = true) {
+    GSY_CHECK(t, hand_over_in(REAL_PLUGIN, RTLD_DEEPBIND));
 }
 
 static void *load_and_read(void *unused) {
@@ -76,6 +81,12 @@ GSY_TEST(used_after_a_plugin_frees, .scheduled = true) {
     (*release)(block);
     done = block[7];
     dlclose(handle);
+}
+
+/* Plays gcc 12's, which does so only if a plugin's thread-locals lie at certain addresses. */
+GSY_TEST(checker_crashes) {
+    fputs("==1==LeakSanitizer has encountered a fatal error.\n", stderr);
+    _Exit(1);
 }
 
 int main(int argc, char **argv) { return gsy_main(argc, argv); }

@@ -44,6 +44,18 @@ TEST(a_report_has_both_accesses_and_the_weak_link) {
     assert_contains(read_file("page.html"), "read world#1.data = 1, RACES");
 }
 
+TEST(a_call_through_a_pointer_hides_a_race_only_if_it_may_synchronise) {
+#ifndef __x86_64__
+    skip();
+#endif
+    const char *program = BUILD_DIR "/tests/sched_callbacks --no-db --seed 1 --cases 200";
+    verdict racy = judge("%s 'racy_*'", program);
+    assert_int_equal(json_array_size(racy.tests), 5);
+    for (size_t i = 0; i < json_array_size(racy.tests); i++)
+        assert_string_equal(verdict_of(racy, i, 0).kind, "race");
+    assert_int_equal(judge("%s 'right_*'", program).exit_status, 0);
+}
+
 TEST(a_system_header_stands_for_the_line_that_called_it) {
     verdict run = judge(SUBJECTS "_cpp --no-db --seed 1 --cases 50 '*header'");
     const char *call = marked_line("tests/sched/race_subjects.cpp", "call");
@@ -130,6 +142,7 @@ int main(void) {
         cmocka_unit_test(each_primitive_orders_what_came_before_it_and_no_more),
         cmocka_unit_test(the_cpp_library_is_seen_into_and_not_blamed),
         cmocka_unit_test(a_report_has_both_accesses_and_the_weak_link),
+        cmocka_unit_test(a_call_through_a_pointer_hides_a_race_only_if_it_may_synchronise),
         cmocka_unit_test(a_system_header_stands_for_the_line_that_called_it),
         cmocka_unit_test(races_are_told_apart_by_their_lines_and_can_be_listed),
         cmocka_unit_test(a_race_is_allowed_by_any_name_of_its_place),

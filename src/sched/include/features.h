@@ -7,6 +7,7 @@
 #undef _FORTIFY_SOURCE
 #include "../compares.h"
 #include "../renames.h"
+#include "../thunks.h"
 #endif
 
 #include_next <features.h>
