@@ -4,10 +4,11 @@
 extern const char gsy_allocator_linked, gsy_attach_linked, gsy_accesses_linked, gsy_atomics_linked,
     gsy_c11_linked, gsy_locks_linked, gsy_memory_linked, gsy_threads_linked, gsy_time_linked,
     gsy_waits_linked, gsy_calls_linked, gsy_strings_linked, gsy_formats_linked, gsy_stdio_linked,
-    gsy_files_linked, gsy_plugins_linked;
+    gsy_files_linked, gsy_plugins_linked, gsy_indirect_calls_linked;
 
 const char *const gsy_scheduler_linked[] = {
-    &gsy_attach_linked,  &gsy_accesses_linked, &gsy_atomics_linked,   &gsy_c11_linked,
-    &gsy_locks_linked,   &gsy_memory_linked,   &gsy_threads_linked,   &gsy_time_linked,
-    &gsy_waits_linked,   &gsy_calls_linked,    &gsy_allocator_linked, &gsy_strings_linked,
-    &gsy_formats_linked, &gsy_stdio_linked,    &gsy_files_linked,     &gsy_plugins_linked};
+    &gsy_attach_linked,        &gsy_accesses_linked, &gsy_atomics_linked,   &gsy_c11_linked,
+    &gsy_locks_linked,         &gsy_memory_linked,   &gsy_threads_linked,   &gsy_time_linked,
+    &gsy_waits_linked,         &gsy_calls_linked,    &gsy_allocator_linked, &gsy_strings_linked,
+    &gsy_formats_linked,       &gsy_stdio_linked,    &gsy_files_linked,     &gsy_plugins_linked,
+    &gsy_indirect_calls_linked};

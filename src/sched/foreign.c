@@ -51,6 +51,7 @@ extern const uint8_t gsy_stand_ins_start[] __asm__("__start_gsy_stand_ins");
 extern const uint8_t gsy_stand_ins_end[] __asm__("__stop_gsy_stand_ins");
 
 void (*gsy_exit_hook)(void);
+_Thread_local gsy_indirect_call_list gsy_indirect_calls __attribute__((tls_model("initial-exec")));
 
 static GSY_TABLE(code_finding) code_findings = {
     .table = {.allocate = gsy_map_table, .release = gsy_unmap_table}};

@@ -6,7 +6,7 @@
  *   weak.c     atomic operations, and which store each one reads or follows
  *   seq_cst.c  whether such a choice leaves an order for the seq_cst operations
  *   foreign.c  whether code that is not instrumented may have synchronised
- *   callees.c  where its calls lead; indirect_calls.c notes those through pointers
+ *   callees.c  where its calls lead; indirect_calls.h has those through pointers
  *
  * Such code is a *fog*: whatever came before it is taken to happen before whatever comes after. A
  * thread that is already about to make an access keeps the fog that it came with, so two threads

@@ -1,6 +1,7 @@
 /* With the scheduler's flags, a call through a pointer goes to the thunk of the register that holds
- * it. That pushes the register and jumps to indirect_calls.c. Each module has thunks of its own,
- * since a lazy binding would overwrite r10 and r11. They are bytes, to suit -masm=intel too. */
+ * it. That pushes the register and jumps to posix/indirect_calls.c. Each module has thunks of its
+ * own, since a lazy binding would overwrite r10 and r11. They are bytes, to suit -masm=intel too.
+ */
 #if !defined(GSY_THUNKS_H) && !defined(__ASSEMBLER__) && defined(__x86_64__)
 #define GSY_THUNKS_H
 #pragma GCC system_header

@@ -3,7 +3,7 @@
 
 #include "sched/thunks.h" /* for a file of C++20 that includes no header of libc's */
 
-_Thread_local gsy_indirect_call_list gsy_indirect_calls __attribute__((tls_model("initial-exec")));
+const char gsy_indirect_calls_linked;
 
 #ifdef __x86_64__
 
