@@ -35,6 +35,10 @@ own_flags = {}
 more_sources = {}
 if compiler.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
   data = meson.current_source_dir() / 'src' / 'sched'
+  exports = '--export-dynamic'
+  if compiler.has_link_argument('-Wl,--export-dynamic-symbol=main')
+    exports = '@' + data / 'exports.flags'
+  endif
   thunks = []
   if host_machine.cpu_family() == 'x86_64'
     thunks = ['-specs=' + data / 'thunks.specs', '-mretpoline-external-thunk']
@@ -43,8 +47,7 @@ if compiler.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
     'compile_args': ['-specs=' + data / 'gcc.specs', '@' + data / 'clang.flags',
       '@' + data / 'sanitize.flags', '-fno-builtin', '-fno-lto', '-fno-jump-tables', '-U_FORTIFY_SOURCE',
       '-include' + data / 'instrumented.h', '-I' + data / 'include'] + thunks,
-    'link_args': ['-Wl,--undefined=gsy_scheduler_linked',
-      '-Wl,--dynamic-list=' + data / 'exports.list'],
+    'link_args': ['-Wl,--undefined=gsy_scheduler_linked', '-Wl,' + exports],
   }}
   anchor = '-Wl,--undefined=gsy_posix_linked'
   if host_machine.cpu_family() == 'x86_64'

@@ -6,7 +6,7 @@ if(NOT GAINSAY_HAVE_GLIBC)
 endif()
 
 set(data ${CMAKE_INSTALL_DATADIR}/gainsay)
-install(FILES clang.flags compares.h declared_renames.h exports.list gcc.specs instrumented.h
+install(FILES clang.flags compares.h declared_renames.h exports.flags gcc.specs instrumented.h
   renames.h sanitize.flags thunks.h thunks.specs DESTINATION ${data})
 install(DIRECTORY include DESTINATION ${data})
 
@@ -32,20 +32,30 @@ endif()
 # A test may call nothing in the library by name, so the linker has to be asked for it.
 set(anchor -Wl,--undefined=gsy_scheduler_linked)
 
+# Plugins call what exports.flags names. GNU ld before 2.35 can only export everything.
+include(CheckLinkerFlag)
+check_linker_flag(C -Wl,--export-dynamic-symbol=main GAINSAY_LINKER_CHOOSES_EXPORTS)
+set(folder
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${data}>)
+set(exports --export-dynamic)
+set(installed_exports ${exports})
+if(GAINSAY_LINKER_CHOOSES_EXPORTS)
+  set(exports @${folder}/exports.flags)
+  set(installed_exports @${installed}/exports.flags)
+endif()
+
 # Always static: its stand-ins must come before those of every shared library.
 file(GLOB sources CONFIGURE_DEPENDS *.c ../posix/*.c)
 list(FILTER sources EXCLUDE REGEX "/posix/(malloc|coverage|detour.*|disk.*)[.]c$")
 gainsay_library(gainsay-sched STATIC SOURCES ${sources} LIBRARIES gainsay
   DESCRIPTION "A controlled thread scheduler for gainsay"
-  PC_REQUIRES gainsay PC_CFLAGS "${cflags}" PC_LIBS "-Wl,--dynamic-list=${installed}/exports.list ${anchor}")
+  PC_REQUIRES gainsay PC_CFLAGS "${cflags}" PC_LIBS "${anchor},${installed_exports}")
 
 set(is_gcc $<OR:$<COMPILE_LANG_AND_ID:C,GNU>,$<COMPILE_LANG_AND_ID:CXX,GNU>>)
 set(is_c_of_11 $<AND:$<COMPILE_LANG_AND_ID:C,GNU>,$<VERSION_GREATER_EQUAL:$<C_COMPILER_VERSION>,11>>)
 set(is_cxx_of_11
   $<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,11>>)
 set(is_clang $<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>)
-set(folder
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${data}>)
 target_compile_options(gainsay-sched INTERFACE -fno-sanitize=address -fsanitize=thread
   -fno-builtin -fno-lto -fno-jump-tables -U_FORTIFY_SOURCE
   $<${is_gcc}:-Wno-tsan>
@@ -55,4 +65,4 @@ if(GAINSAY_IS_X86_64)
   target_compile_options(gainsay-sched INTERFACE $<${is_gcc}:-specs=${folder}/thunks.specs>
     $<${is_clang}:-mretpoline-external-thunk>)
 endif()
-target_link_options(gainsay-sched INTERFACE ${anchor} -Wl,--dynamic-list=${folder}/exports.list)
+target_link_options(gainsay-sched INTERFACE ${anchor} -Wl,${exports})
