@@ -23,7 +23,8 @@ string(JOIN " " cflags -specs=${installed}/gcc.specs @${installed}/clang.flags -
   @${installed}/sanitize.flags -fno-lto -fno-jump-tables -include${installed}/instrumented.h -U_FORTIFY_SOURCE
   -I${installed}/include)
 
-# Calls through pointers go by way of thunks.h. clang's flag for that is dropped by gcc's specs.
+# Calls through pointers go by way of thunks.h. clang's flag for that is dropped by gcc's specs,
+# whose empty last term keeps a blank before the next flag.
 check_symbol_exists(__x86_64__ stdio.h GAINSAY_IS_X86_64)
 if(GAINSAY_IS_X86_64)
   string(APPEND cflags " -specs=${installed}/thunks.specs -mretpoline-external-thunk")
