@@ -22,8 +22,9 @@ bool gsy_is_runtime_code(const void *code) {
            (gsy_is_runtime_module(&module) || strstr(module.path, "libgainsay"));
 }
 
-/* The C++ runtime counts references to exceptions and, in libc++, to shared objects. The loader's
- * lock orders a plugin's constructors and destructors with its other users. */
+/* The C++ runtime counts references to exceptions and, in libc++, to shared objects, and its
+ * setters of defaults release. The loader's lock orders a plugin's constructors and destructors
+ * with its other users. */
 gsy_callee_kind gsy_kind_of_runtime_function(const char *name) {
     static const struct {
         const char *pattern;
@@ -37,6 +38,9 @@ gsy_callee_kind gsy_kind_of_runtime_function(const char *name) {
                    {"_ZSt*__throw_*", GSY_CALLEE_ENDLESS},
                    {"dl*open", GSY_CALLEE_FOREIGN},
                    {"dlclose", GSY_CALLEE_FOREIGN},
+                   {"_Z*set_default_resource*", GSY_CALLEE_FOREIGN},
+                   {"_ZSt*set_new_handler*", GSY_CALLEE_FOREIGN},
+                   {"_ZSt*set_terminate*", GSY_CALLEE_FOREIGN},
                    {"_Z*exception*", GSY_CALLEE_FOREIGN},
                    {"__cxa_*exception*", GSY_CALLEE_FOREIGN},
                    {"__cxa_end_catch", GSY_CALLEE_FOREIGN},

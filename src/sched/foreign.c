@@ -345,6 +345,13 @@ static bool is_in_runtime(const void *code) {
     return known->finding == STRETCH_TO_RUNTIME;
 }
 
+/* A scan does not count loads from there. */
+static inline bool is_in_frame(const gsy_view *view, const void *object) {
+    enum { LARGEST_FRAME = 1 << 16 }; /* its caller may be on another stack */
+    return (uintptr_t)object - view->frame_start < LARGEST_FRAME &&
+           (uintptr_t)object < view->frame_end;
+}
+
 /* A copy announces its store first, and then its load. */
 void gsy_arrive(gsy_thread *self) {
     gsy_view *view = &self->view;
@@ -358,7 +365,8 @@ void gsy_arrive(gsy_thread *self) {
     }
     if (self->next.operation != GSY_OP_READ) view->announced = 0;
     if (GSY_UNLIKELY(view->is_hidden)) gsy_spread_fog();
-    view->has_announced_load = self->next.operation == GSY_OP_READ;
+    view->has_announced_load =
+        self->next.operation == GSY_OP_READ && !is_in_frame(view, self->next.object);
     view->fog = gsy_order_of_run.fog;
 }
 
@@ -376,7 +384,9 @@ void gsy_enter_function(gsy_thread *self, const void *site, const void *caller) 
     gsy_view *view = &self->view;
     cross_to(view, caller);
     self->open_calls[view->depth++ % GSY_REMEMBERED_CALLS] =
-        (gsy_open_call){caller, view->last_site};
+        (gsy_open_call){caller, view->last_site, view->frame_end};
+    view->frame_end = view->frame_start ? view->frame_start : self->stack_top;
+    view->frame_start = (uintptr_t)__builtin_frame_address(0);
     view->last_site = site;
     view->announced = 0;
 }
@@ -387,6 +397,8 @@ void gsy_leave_function(gsy_thread *self) {
     cross_to(view, NULL);
     gsy_open_call call =
         view->depth ? self->open_calls[--view->depth % GSY_REMEMBERED_CALLS] : (gsy_open_call){0};
+    view->frame_start = view->depth ? view->frame_end : 0;
+    view->frame_end = call.frame_end_before;
     view->last_site =
         !call.site_before || is_in_runtime(call.caller) ? call.site_before : call.caller;
     view->announced = 0;

@@ -14,11 +14,11 @@
 
 /* clang-format off */
 __asm__(".ifndef .Lgsy_past_thunks\n"
-        ".pushsection .data.rel.ro.gsy_thunks, \"awG\", @progbits, gsy_thunks, comdat\n"
+        ".pushsection .data.rel.ro.gsy_thunks, \"aw\", @progbits\n"
         ".p2align 3\n"
         ".Lgsy_past_thunks: .quad __x86_indirect_thunk\n"
         ".popsection\n"
-        ".pushsection .text.gsy_thunks, \"axG\", @progbits, gsy_thunks, comdat\n"
+        ".pushsection .text.gsy_thunks, \"ax\", @progbits\n"
         GSY_THUNK_OF_(rax, "0x50") GSY_THUNK_OF_(rcx, "0x51") GSY_THUNK_OF_(rdx, "0x52")
         GSY_THUNK_OF_(rbx, "0x53") GSY_THUNK_OF_(rbp, "0x55") GSY_THUNK_OF_(rsi, "0x56")
         GSY_THUNK_OF_(rdi, "0x57") GSY_THUNK_OF_(r8, "0x41, 0x50") GSY_THUNK_OF_(r9, "0x41, 0x51")

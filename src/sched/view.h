@@ -26,11 +26,13 @@ typedef struct {
     bool has_announced_load;
     bool is_hidden; /* a fog comes before each of its points */
     uint32_t depth;
-    bool is_in_library; /* it has gone on into one from its latest point */
+    uintptr_t frame_start, frame_end; /* of its innermost function, roughly */
+    bool is_in_library;               /* it has gone on into one from its latest point */
 } gsy_view;
 
 typedef struct {
     const void *caller, *site_before;
+    uintptr_t frame_end_before;
 } gsy_open_call;
 
 #endif

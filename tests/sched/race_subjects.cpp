@@ -3,6 +3,8 @@
 
 #include <future>
 #include <iostream>
+#include <memory_resource>
+#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
@@ -42,6 +44,15 @@ GSY_TEST(library_promise, .scheduled = true) {
     std::thread other([own = std::move(promise)]() mutable { own.set_value_at_thread_exit(1); });
     GSY_CHECK_EQ(t, future.get(), 1);
     other.join();
+}
+
+GSY_TEST(library_resource, .scheduled = true) {
+    std::optional<std::pmr::monotonic_buffer_resource> pool;
+    std::thread other([&] { std::pmr::set_default_resource(&pool.emplace()); });
+    std::pmr::memory_resource *current = std::pmr::get_default_resource();
+    current->deallocate(current->allocate(8), 8);
+    other.join();
+    std::pmr::set_default_resource(nullptr);
 }
 
 int main(int argc, char **argv) { return gsy_main(argc, argv); }

@@ -131,7 +131,8 @@ TEST(the_cpp_library_is_seen_into_and_not_blamed) {
     assert_string_equal(judge(SUBJECTS "_cpp --no-db --seed 1 --cases 50 library_string").kind,
                         "race");
     assert_int_equal(
-        judge(SUBJECTS "_cpp --no-db --seed 1 --cases 100 library_stream library_promise")
+        judge(SUBJECTS
+              "_cpp --no-db --seed 1 --cases 100 library_stream library_promise library_resource")
             .exit_status,
         0);
 }

@@ -79,6 +79,27 @@ static void *publish_after_a_change(void *unused) {
 
 GSY_TEST(right_after_a_change, .scheduled = true) { hand_over(t, publish_after_a_change, NULL); }
 
+static void *publish_by_release(void *unused) {
+    data = 1;
+    atomic_store_explicit(&flag, 1, memory_order_release);
+    return unused;
+}
+
+/* Without optimisation, clang announces the load of `place` alone. */
+static int load_in_assembly(const atomic_int *place) {
+    int value;
+    __asm__ volatile("movl %1, %0" : "=r"(value) : "m"(*(const int *)place) : "memory");
+    return value;
+}
+
+GSY_TEST(right_with_a_load_in_assembly, .scheduled = true) {
+    pthread_t thread;
+    flag = 0;
+    pthread_create(&thread, NULL, publish_by_release, NULL);
+    GSY_CHECK(t, !load_in_assembly(&flag) || data == 1);
+    pthread_join(thread, NULL);
+}
+
 #pragma GCC diagnostic ignored "-Wpedantic" /* computed gotos are GNU's */
 
 static void *interpret(void *result) {
