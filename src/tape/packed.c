@@ -16,8 +16,9 @@ void gsy_store_item(void *items, gsy_item_type type, size_t index, gsy_number va
 void gsy_pack(gsy_node *nodes, uint16_t depth, const void *items, gsy_item_type type,
               size_t count) {
     const char *bytes = items, *end = bytes + count * type.width;
-    gsy_node node = {
-        .label = gsy_packed_label(type, GSY_PACKED_SIZE / type.width), depth, GSY_NODE_PACKED};
+    gsy_node node = {.label = gsy_packed_label(type, (size_t)GSY_PACKED_SIZE / type.width),
+                     depth,
+                     GSY_NODE_PACKED};
     for (; end - bytes >= GSY_PACKED_SIZE; bytes += GSY_PACKED_SIZE, nodes++) {
         memcpy(nodes, bytes, GSY_PACKED_SIZE);
         memcpy(&nodes->label, &node.label, sizeof node - GSY_PACKED_SIZE);

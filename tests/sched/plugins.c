@@ -35,7 +35,8 @@ TEST(a_call_from_a_plugin_into_its_own_library_is_a_point) {
 TEST(what_a_prebuilt_plugin_frees_is_known) {
     verdict run = judge(SUBJECTS "used_after_a_plugin_frees");
     assert_int_equal(run.exit_status, 1);
-    assert_contains(run.message, "read memory that had been freed");
+    assert_contains(run.message, gsy_has_sanitizer() ? "heap-use-after-free"
+                                                     : "read memory that had been freed");
 }
 
 TEST(a_crash_of_the_leak_checker_is_no_failure_of_the_test) {
