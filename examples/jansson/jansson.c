@@ -114,4 +114,7 @@ GSY_INVARIANT(jansson, members) {
     }
 }
 
-int main(int argc, char **argv) { return gsy_main(argc, argv); }
+int main(int argc, char **argv) {
+    json_object_seed(1); /* or each process hashes the keys in its own way */
+    return gsy_main(argc, argv);
+}
