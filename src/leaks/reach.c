@@ -104,9 +104,10 @@ static bool scan_process(reach_scan *scan, uintptr_t frame) {
     char line[256];
     for (bool starts_line = true; maps && scan->unreached && fgets(line, sizeof line, maps);
          starts_line = strchr(line, '\n')) {
+        if (!starts_line) continue;
         char *rest;
         uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
-        if (!starts_line || strncmp(rest, " rw", 3) != 0 || rest[4] != 'p') continue;
+        if (strncmp(rest, " rw", 3) != 0 || rest[4] != 'p') continue;
         scan_around_ranges(
             scan, start < frame && frame < end && strstr(rest, "[stack]") ? frame : start, end);
     }

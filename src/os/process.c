@@ -19,11 +19,12 @@ static void name_proc_file(char path[PROC_PATH_SIZE], pid_t process, const char 
              name);
 }
 
+/* A newline in a thread's name does not end it. */
 static bool read_proc_line(const char *path, char line[PROC_LINE_SIZE]) {
     FILE *file = fopen(path, "re");
-    bool has_line = file && fgets(line, PROC_LINE_SIZE, file);
+    line[file ? fread(line, 1, PROC_LINE_SIZE - 1, file) : 0] = 0;
     if (file) fclose(file);
-    return has_line;
+    return *line;
 }
 
 gsy_process_state gsy_state_of_process(pid_t process) {

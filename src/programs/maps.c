@@ -14,11 +14,15 @@ FILE *gsy_open_maps(const gsy_program *program) {
     return maps;
 }
 
-/* Each line has a range, rights, an offset, a device, an inode and perhaps a path. */
+/* Each line has a range, rights, an offset, a device, an inode and perhaps a path, which is cut
+ * short if it is too long to be opened. */
 bool gsy_next_mapping(FILE *maps, gsy_mapping *mapping) {
     char *rest = fgets(mapping->line, sizeof mapping->line, maps);
     if (!rest) return false;
-    rest[strcspn(rest, "\n")] = 0;
+    size_t size = strcspn(rest, "\n");
+    for (int next = (unsigned char)rest[size]; next != '\n' && next != EOF;)
+        next = getc(maps);
+    rest[size] = 0;
     mapping->start = strtoull(rest, &rest, MAPS_BASE);
     mapping->end = strtoull(rest + 1, &rest, MAPS_BASE);
     mapping->is_shared = rest[strlen(" rw-")] == 's';

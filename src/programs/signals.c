@@ -31,9 +31,13 @@ gsy_signal_state gsy_signal_state_of(gsy_task *task) {
     snprintf(status, sizeof status, "/proc/%d/status", (int)task->real);
     long file = gsy_must(task->computer, GSY_KERNEL(SYS_open, status, O_RDONLY | O_CLOEXEC),
                          "have its signals read");
-    long size = GSY_KERNEL(SYS_read, file, status, sizeof status - 1);
+    /* The user's groups come first, and may fill many buffers. CapInh follows the signals. */
+    for (long from = 0, size = STATUS_SIZE - 1;
+         size == STATUS_SIZE - 1 && !strstr(status, "\nCapInh:"); from += STATUS_SIZE / 2) {
+        size = GSY_KERNEL(SYS_pread64, file, status, sizeof status - 1, from);
+        status[GSY_MAX(size, 0)] = 0;
+    }
     GSY_KERNEL(SYS_close, file);
-    status[GSY_MAX(size, 0)] = 0;
     gsy_signal_state state = {
         set_in_status(status, "\nSigPnd:") | set_in_status(status, "\nShdPnd:"),
         set_in_status(status, "\nSigBlk:"), set_in_status(status, "\nSigCgt:"),

@@ -2,6 +2,7 @@
 #include "cluster.h"
 
 #include <arpa/inet.h>
+#include <grp.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -32,6 +33,22 @@ TEST(each_mode_gets_what_it_expects) {
          line = strchr(line, '\n') + 1, modes++)
         faults += count_faults(formatted("%.*s", (int)strcspn(line, "\n"), line));
     assert_in_range(modes, 40, 100);
+    assert_int_equal(faults, 0);
+}
+
+/* /proc lists a process's groups before its signals. Only root can join them. */
+TEST(signals_reach_a_user_of_many_groups) {
+    enum { MOST_GROUPS = 3000 };
+    static gid_t groups[MOST_GROUPS], own[MOST_GROUPS];
+    int own_count = getgroups(MOST_GROUPS, own), faults = 0;
+    for (gid_t i = 0; i < MOST_GROUPS; i++)
+        groups[i] = 1000000000 + i;
+    if (own_count < 0 || setgroups(MOST_GROUPS, groups) != 0) skip();
+    for (size_t count = 600; count <= MOST_GROUPS; count += count < 760 ? 5 : 560) {
+        assert_int_equal(setgroups(count, groups), 0);
+        faults += count_faults(" overruns_of_a_timer");
+    }
+    assert_int_equal(setgroups((size_t)own_count, own), 0);
     assert_int_equal(faults, 0);
 }
 
@@ -80,6 +97,7 @@ TEST(new_names_in_a_real_temporary_folder_are_the_nodes_own) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mode_gets_what_it_expects),
+        cmocka_unit_test(signals_reach_a_user_of_many_groups),
         cmocka_unit_test(randomness_follows_from_the_seed),
         cmocka_unit_test(nothing_reaches_an_address_outside),
         cmocka_unit_test(temporary_files_are_not_the_real_ones),

@@ -4,6 +4,11 @@
 #include "os/os.h"
 #include "run/run.h"
 
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 static verdict run_at(const char *test, size_t size, bool fails) {
     enter_scratch();
     /* A sanitizer maps terabytes. */
@@ -94,9 +99,21 @@ TEST(what_a_search_learns_once_is_not_taken_from_its_time) {
     assert_true(gsy_is_out_of_time(&budget, effort));
 }
 
+/* Time that a worker spends stopped is not taken for a hang. */
+TEST(no_name_of_a_thread_hides_its_state) {
+    pid_t child = fork();
+    if (!child) _exit(prctl(PR_SET_NAME, "a) S\nb") || raise(SIGSTOP));
+    assert_int_equal(waitpid(child, NULL, WUNTRACED), child);
+    gsy_process_state seen = gsy_state_of_process(child);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    assert_int_equal(seen, GSY_SUSPENDED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_a_search_learns_once_is_not_taken_from_its_time),
+        cmocka_unit_test(no_name_of_a_thread_hides_its_state),
         cmocka_unit_test(a_case_may_reach_each_limit_and_not_pass_it),
         cmocka_unit_test(a_large_failure_is_saved_and_replays),
         cmocka_unit_test(too_many_names_do_not_hide_the_failure),
